@@ -18,7 +18,7 @@ _HOMES = {
     "net_benefit": "analysis.net_benefit",
     "summary_roc": "analysis.summary_roc",
     "versus_readers": "analysis.versus_readers",
-    "check": "report.check",
+    "check": "checking",
     "plan": "report.plan",
 }
 _MODULES = ("simulate", "explorers")

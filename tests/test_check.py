@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from support import run
 
 import rocnb
-from rocnb.analysis.printed import PrintedArea
-from rocnb.report.check import check
-from rocnb.report.check.form import BOXES, TABS, CheckForm
+from rocnb.checking import check
+from rocnb.checking.form import BOXES, TABS, CheckForm
+from rocnb.checking.implied import PrintedArea
 from rocnb.simulate import Population
 from rocnb.stats.auc import Area
 from rocnb.stats.rounding import parse

@@ -6,10 +6,10 @@ import pytest
 from scipy import stats
 
 from rocnb import InputError
+from rocnb.checking import check
 from rocnb.course import contents
 from rocnb.course.pack import Pack
 from rocnb.course.pages import page
-from rocnb.report.check import check
 from rocnb.report.kernel import execute
 
 *WRITTEN, BLANK = contents.packs()

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from rocnb.checking import Printed, check
 from rocnb.cli.options import add_options, say, typed
-from rocnb.report.check import Printed, check
 from rocnb.report.plan import OPTIONS, plan
 from rocnb.report.request import Options
 

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from rocnb import explorers
+from rocnb.checking import check
+from rocnb.checking.printed import Printed
 from rocnb.explorers import Explorer, unprinted
 from rocnb.report.blocks import Block, Paragraph, Table
-from rocnb.report.check import check
-from rocnb.report.check.printed import Printed
 from rocnb.report.findings import Findings
 from rocnb.report.html import page
 from rocnb.report.ownership import staging

@@ -5,9 +5,9 @@ from typing import Any
 
 import ipywidgets as ui
 
+from rocnb.checking import check
+from rocnb.checking.printed import CELLS, CHANGES, TALLIES
 from rocnb.errors import InputError
-from rocnb.report.check import check
-from rocnb.report.check.printed import CELLS, CHANGES, TALLIES
 from rocnb.text import flag
 
 TABS = {

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from rocnb.analysis.printed import net_benefit
 from rocnb.analysis.results import Results
+from rocnb.checking.implied import net_benefit
+from rocnb.checking.printed import PREVALENCES, Part, Printed
 from rocnb.report.blocks import Block, Paragraph, Table
-from rocnb.report.check.printed import PREVALENCES, Part, Printed
 from rocnb.text import more_or_fewer, number, share, weight_text
 
 _WEIGHTS = (1.0, 3.0, 10.0, 100.0)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from rocnb.analysis.printed import CORRELATIONS, PrintedArea
+from rocnb.checking.implied import CORRELATIONS, PrintedArea
+from rocnb.checking.printed import Part, Printed, PValue
 from rocnb.report.blocks import Block, Paragraph, Table
-from rocnb.report.check.printed import Part, Printed, PValue
 from rocnb.report.words import limits
 from rocnb.stats.rounding import Rounded
 from rocnb.text import ci, number, p_clause, p_value, share, unrounded

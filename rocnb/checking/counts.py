@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import astuple
 from math import ceil, floor, isinf
 
-from rocnb.analysis.printed import Recovered, accuracy, per_thousand
 from rocnb.analysis.results import Results
+from rocnb.checking.implied import Recovered, accuracy, per_thousand
+from rocnb.checking.printed import PREVALENCES, Part, Printed
 from rocnb.report.blocks import Block, Paragraph, Table
-from rocnb.report.check.printed import PREVALENCES, Part, Printed
 from rocnb.report.words import cell, limits, point, stated, title
 from rocnb.stats.proportions import TwoByTwo
 from rocnb.text import ci, count, percent, share

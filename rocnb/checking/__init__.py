@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from rocnb.report.check.printed import Printed
+from rocnb.checking.printed import Printed
 
 if TYPE_CHECKING:
     from rocnb.report.findings import Findings
@@ -19,7 +19,7 @@ def check(**numbers: Any) -> "Findings":
     printed = Printed.of(**numbers).checked()
 
     from rocnb.analysis.results import Results
-    from rocnb.report.check import areas, benefit, counts, ratings
+    from rocnb.checking import areas, benefit, counts, ratings
     from rocnb.report.findings import Findings
 
     parts = [part for module in (counts, ratings, areas, benefit) for part in module.parts(printed)]

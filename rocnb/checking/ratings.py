@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from rocnb.analysis.printed import ratings
 from rocnb.analysis.results import Results
+from rocnb.checking.implied import ratings
+from rocnb.checking.printed import Part, Printed
 from rocnb.errors import InputError
 from rocnb.report.blocks import Block, Figure, Paragraph, Table
-from rocnb.report.check.printed import Part, Printed
 from rocnb.report.words import fraction, point, stated
 from rocnb.stats.curve import Curve
 from rocnb.stats.extrapolation import MUCH_UNDETERMINED, undetermined_area
