@@ -255,8 +255,6 @@ def test_the_form_uses_only_the_boxes_in_view():
     for name, (_, example) in BOXES.items():
         form.boxes[name].value = example
     shown = [
-        "unique: 43",
-        "clears 627",
         "empirical AUC is 0.832",
         "is plausible",
         "break-even weight is 6.79",

@@ -19,9 +19,10 @@ def check(**numbers: Any) -> "Findings":
     printed = Printed.of(**numbers).checked()
 
     from rocnb.analysis.results import Results
-    from rocnb.checking import areas, benefit, counts, ratings
+    from rocnb.checking import areas, benefit, counts, ratings, two_tests
     from rocnb.report.findings import Findings
 
-    parts = [part for module in (counts, ratings, areas, benefit) for part in module.parts(printed)]
+    modules = counts, two_tests, ratings, areas, benefit
+    parts = [part for module in modules for part in module.parts(printed)]
     results = Results(tuple(row for _, _, rows in parts for row in rows), level=printed.level)
     return Findings("check", "Checking a paper", {title: blocks for title, blocks, _ in parts}, results)

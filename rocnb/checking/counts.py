@@ -6,32 +6,55 @@ from math import ceil, floor, isinf
 
 from rocnb.analysis.results import Results
 from rocnb.checking.implied import Recovered, accuracy, per_thousand
-from rocnb.checking.printed import PREVALENCES, Part, Printed
+from rocnb.checking.printed import PREDICTIVE, PREVALENCES, SHARES, Part, Printed
+from rocnb.checking.recovery import Fitting, fitting
 from rocnb.report.blocks import Block, Paragraph, Table
 from rocnb.report.words import cell, limits, point, stated, title
 from rocnb.stats.proportions import TwoByTwo
-from rocnb.text import ci, count, percent, share
+from rocnb.stats.rounding import Rounded
+from rocnb.text import ci, count, listing, paragraph, percent, share, unrounded
 
 _GROUP = {"sensitivity": "diseased", "specificity": "non-diseased"}
 
 
 def parts(printed: Printed) -> Iterator[Part]:
-    totals = {"sensitivity": printed.diseased, "specificity": printed.non_diseased}
-    figures = [Recovered(name, getattr(printed, name), totals[name]) for name in printed.has(*totals)]
-    blocks: list[Block]
-    if printed.has("tp"):
-        table = TwoByTwo(printed.tp, printed.fn, printed.fp, printed.tn)
-        blocks = [_against(one, table) for one in figures]
+    table, blocks = recover(printed)
+    if table:
         yield from _from_table(table, blocks, printed)
-    elif len(figures) == 2 and all(one.counts for one in figures):
-        tp, tn = (one.nearest for one in figures)
-        table = TwoByTwo(tp, printed.diseased - tp, printed.non_diseased - tn, tn)
-        yield from _from_table(table, [_recovered(table, figures)], printed)
-    elif figures:
-        blocks = [_alone(one, printed.level) if one.counts else _impossible(one) for one in figures]
+    elif blocks:
         if printed.prevalence:
             blocks.append(Paragraph("With no table that fits, nothing was worked out for your patients."))
-        yield Part("The counts", blocks, [one.row(printed.level) for one in figures])
+        yield Part("The counts", blocks, [one.row(printed.level) for one in _figures(printed)])
+
+
+def recover(printed: Printed) -> tuple[TwoByTwo | None, list[Block]]:
+    """The table behind the printed figures, if there is one, and what can be said of each figure."""
+    figures, sizes = _figures(printed), (printed.diseased, printed.non_diseased)
+    values = {name: getattr(printed, name) for name in printed.has(*PREDICTIVE)}
+    if printed.has("tp"):
+        table = TwoByTwo(printed.tp, printed.fn, printed.fp, printed.tn)
+        return table, [_against(name, getattr(printed, name), table) for name in printed.has(*SHARES)]
+    alone: list[Block] = [_alone(one, printed.level) if one.counts else impossible(one) for one in figures]
+    if len(figures) + len(values) < 2 or not all(one.counts for one in figures):
+        return None, alone
+    # A predictive value that fits no table may have been moved to another prevalence, so it is set aside.
+    used = {one.measure: one.printed for one in figures}
+    for name, value in values.items():
+        if fitting(used | {name: value}, *sizes):
+            used[name] = value
+    if len(used) < 2 or not (fit := fitting(used, *sizes)):
+        text = (
+            f"No table of {sizes[0]:,} diseased and {sizes[1]:,} non-diseased patients gives all of these "
+            "figures together. Ask whether the predictive values were adjusted to another prevalence."
+        )
+        return None, [*alone, Paragraph(text, kind="warning")]
+    each = [_against(name, value, fit.closest, fit.tables) for name, value in values.items()]
+    return fit.closest, [_recovered(fit, figures, [name.upper() for name in values if name in used]), *each]
+
+
+def _figures(printed: Printed) -> list[Recovered]:
+    totals = {"sensitivity": printed.diseased, "specificity": printed.non_diseased}
+    return [Recovered(name, getattr(printed, name), totals[name]) for name in printed.has(*totals)]
 
 
 def _from_table(table: TwoByTwo, opening: list[Block], printed: Printed) -> Iterator[Part]:
@@ -43,7 +66,7 @@ def _from_table(table: TwoByTwo, opening: list[Block], printed: Printed) -> Iter
     yield Part("In 1,000 patients", outcomes, ())
 
 
-def _span(one: Recovered) -> str:
+def span(one: Recovered) -> str:
     which = f"{one.counts[0]:,}"
     if len(one.counts) > 1:
         which += f" {'or' if len(one.counts) == 2 else 'to'} {one.counts[-1]:,}"
@@ -54,13 +77,16 @@ def _exactly(one: Recovered, right: int) -> str:
     return f"{right:,}/{one.total:,} is {one.printed.like(right / one.total, 1)}"
 
 
-def _recovered(table: TwoByTwo, figures: list[Recovered]) -> Paragraph:
-    tables = len(figures[0].counts) * len(figures[1].counts)
+def _recovered(fit: Fitting, figures: list[Recovered], values: list[str]) -> Paragraph:
+    tables, table = fit
     cells = (
         f"{count(table.tp, 'true positive')}, {count(table.fn, 'false negative')}, "
         f"{count(table.fp, 'false positive')} and {count(table.tn, 'true negative')}"
     )
-    working = f"A {_span(figures[0])}, and a {_span(figures[1])}."
+    working = paragraph(
+        f"A {', and a '.join(map(span, figures))}." if figures else "",
+        f"Only counts that give the printed {listing(values)} were kept." if values else "",
+    )
     if tables == 1:
         return Paragraph(f"The counts are unique: {cells}. {working}")
     return Paragraph(
@@ -73,12 +99,12 @@ def _alone(one: Recovered, level: float) -> Paragraph:
     estimate = one.row(level)
     closest = "" if len(one.counts) == 1 else f" for the closest count, {one.nearest:,},"
     return Paragraph(
-        f"A {_span(one)}, so that count is {estimate.setting['counts']}. The {share(level)} confidence "
+        f"A {span(one)}, so that count is {estimate.setting['counts']}. The {share(level)} confidence "
         f"interval{closest} is {limits(estimate)}."
     )
 
 
-def _impossible(one: Recovered) -> Paragraph:
+def impossible(one: Recovered) -> Paragraph:
     """The counts on either side of the figure, and the innocent ways in which it could have come about."""
     measure, printed, total = one
     below, above = floor(printed.exact * total), ceil(printed.exact * total)
@@ -97,12 +123,29 @@ def _impossible(one: Recovered) -> Paragraph:
     return Paragraph(f"{text} It may also be {others}.", kind="warning")
 
 
-def _against(one: Recovered, table: TwoByTwo) -> Paragraph:
-    right = table.tp if one.measure == "sensitivity" else table.tn
-    subject, actual = f"The printed {one.measure} of {one.printed}", _exactly(one, right)
-    if right in one.counts:
+def _against(measure: str, printed: Rounded, table: TwoByTwo, tables: int = 1) -> Paragraph:
+    """A printed figure beside the table, which is the closest of this many."""
+    tp, fn, fp, tn = astuple(table)
+    right, wrong = {"sensitivity": (tp, fn), "specificity": (tn, fp), "ppv": (tp, fp), "npv": (tn, fn)}[
+        measure
+    ]
+    one = Recovered(measure, printed, right + wrong)
+    subject = f"The printed {measure.upper() if measure in PREDICTIVE else measure} of {printed}"
+    actual = _exactly(one, right) if one.total else "nobody had that result"
+    if one.total and right in one.counts:
         return Paragraph(f"{subject} agrees with the table: {actual}.")
-    return Paragraph(f"{subject} is impossible with this table: {actual}.", kind="warning")
+    which = "this table:" if tables == 1 else "any of these tables: in the closest,"
+    text = f"{subject} is impossible with {which} {actual}."
+    if measure in PREDICTIVE and right and wrong and 0 < printed.exact < 1:
+        # The odds of being right, and so those of disease, would have to change by this factor.
+        factor = float(printed) / (1 - float(printed)) * wrong / right
+        odds = table.n_diseased / table.n_non_diseased * (factor if measure == "ppv" else 1 / factor)
+        needed = unrounded(100 * odds / (1 + odds), 1, edges=(0, 100))
+        text += (
+            f" It would hold at a prevalence of about {needed}%, "
+            f"and the study's is {percent(table.n_diseased / table.n)}. Ask whether the authors adjusted it."
+        )
+    return Paragraph(text, kind="warning")
 
 
 def _two_by_two(table: TwoByTwo) -> Table:

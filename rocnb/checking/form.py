@@ -1,4 +1,4 @@
-"""A form for `check`: one box for each number that a paper might print."""
+"""A form for the checks that need Python: rating tables, AUCs and net benefit."""
 
 from html import escape
 from typing import Any
@@ -6,13 +6,11 @@ from typing import Any
 import ipywidgets as ui
 
 from rocnb.checking import check
-from rocnb.checking.printed import CELLS, CHANGES, TALLIES
+from rocnb.checking.printed import CHANGES, TALLIES
 from rocnb.errors import InputError
 from rocnb.text import flag
 
 TABS = {
-    "Sensitivity and specificity": ("sensitivity", "specificity", "diseased", "non_diseased", "prevalence"),
-    "2x2 table": (*CELLS, "prevalence"),
     "Rating table": TALLIES,
     "One or two AUCs": ("auc", "interval", "second_auc", "p", "diseased", "non_diseased"),
     "New test against old": (*CHANGES, "prevalence", "weight"),
@@ -20,14 +18,8 @@ TABS = {
 
 # Each box's label, and an example to show while it is empty.
 BOXES = {
-    "sensitivity": ("Sensitivity", "86%"),
-    "specificity": ("Specificity", "66%"),
     "diseased": ("Patients with the disease", "50"),
     "non_diseased": ("Patients without it", "50"),
-    "tp": ("True positives", "43"),
-    "fn": ("False negatives", "7"),
-    "fp": ("False positives", "17"),
-    "tn": ("True negatives", "33"),
     "diseased_ratings": ("Diseased, from the least suspicious rating", "2, 5, 10, 18, 15"),
     "non_diseased_ratings": ("Non-diseased, in the same order", "18, 15, 10, 5, 2"),
     "auc": ("AUC", "0.83"),

@@ -7,7 +7,7 @@ from math import inf, isnan, sqrt
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import bdtr, ndtri
 
 from rocnb.analysis.results import Results, Row, row
 from rocnb.stats import net_benefit as benefit
@@ -73,6 +73,21 @@ def per_thousand(table: TwoByTwo, prevalence: float) -> TwoByTwo:
     """Whole patients who add up to 1,000."""
     ill = round(1000 * prevalence)
     return TwoByTwo.expected(ill, 1000 - ill, table.tp / table.n_diseased, table.fp / table.n_non_diseased)
+
+
+def paired_bounds(measure: str, first: int, second: int, total: int, level: float) -> list[Row]:
+    """Two tests that got these many of the same patients right, and the least and greatest p between them."""
+    rows = [
+        row(measure, wilson(right, total, level=level), n=total, test=test)
+        for test, right in (("first", first), ("second", second))
+    ]
+    fewer, more = sorted((first, second))
+    for disagreement, against in ("least", 0), ("most", min(fewer, total - more)):
+        discordant = 2 * against + more - fewer
+        p = min(2 * float(bdtr(against, discordant, 0.5)), 1.0) if discordant else 1.0
+        estimate = Estimate((second - first) / total, method="McNemar exact test", p=p)
+        rows.append(row(measure, estimate, n=total, test="second - first", disagreement=disagreement))
+    return rows
 
 
 def ratings(curve: Curve, fits: Sequence[Fit], *, level: float) -> Results:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from rocnb.report.blocks import Block
 
 # The topics of `rocnb check --help`.
-_SIZES, _SHARES, _TABLE = "group sizes", "sensitivity and specificity", "a 2x2 table"
+_SIZES, _SHARES, _TABLE = "group sizes", "printed percentages", "a 2x2 table"
 _RATED, _AREAS = "a rating table", "one or two AUCs"
 _NEW, _YOURS = "a new test against an old one", "your own setting"
 
@@ -26,6 +26,11 @@ _NEW, _YOURS = "a new test against an old one", "your own setting"
 CELLS = ("tp", "fn", "fp", "tn")
 TALLIES = ("diseased_ratings", "non_diseased_ratings")
 CHANGES = ("sensitivity_change", "specificity_change")
+SECOND = ("second_sensitivity", "second_specificity")
+
+# Any two of these, with the group sizes, lead back to a table.
+PREDICTIVE = ("ppv", "npv")
+SHARES = ("sensitivity", "specificity", *PREDICTIVE)
 
 PREVALENCES = (0.01, 0.05, 0.1, 0.25, 0.5)  # shown when the reader gives none
 
@@ -88,6 +93,8 @@ class Printed(Request):
 
     sensitivity: Rounded = option(_SHARES, share, "X", "sensitivity, exactly as printed: 86, 86.0% or 0.86")
     specificity: Rounded = option(_SHARES, share, "X", "specificity, exactly as printed")
+    ppv: Rounded = option(_SHARES, share, "X", "the printed positive predictive value")
+    npv: Rounded = option(_SHARES, share, "X", "the printed negative predictive value")
 
     tp: int = option(_TABLE, whole(0), "N", "true positives")
     fn: int = option(_TABLE, whole(0), "N", "false negatives")
@@ -106,6 +113,10 @@ class Printed(Request):
     second_auc: Rounded = option(_AREAS, _area, "X", "another test's AUC, with the same group sizes")
     p: PValue = option(_AREAS, _p, "P", "the printed p-value for their difference")
 
+    second_sensitivity: Rounded = option(
+        _NEW, share, "X", "a second test's sensitivity, in the same patients"
+    )
+    second_specificity: Rounded = option(_NEW, share, "X", "its specificity")
     sensitivity_change: Rounded = option(_NEW, figure, "X", "change in sensitivity, new minus old: 7 or 0.07")
     specificity_change: Rounded = option(_NEW, figure, "X", "change in specificity; negative if it fell")
 
@@ -130,14 +141,23 @@ class Printed(Request):
 
     def checked(self) -> Printed:
         """The same numbers with the group sizes filled in, once every number is known to have a use."""
-        for purpose, names in ("A 2x2 table", CELLS), ("A rating table", TALLIES), ("Net benefit", CHANGES):
+        sets = {
+            "A 2x2 table": CELLS,
+            "A rating table": TALLIES,
+            "Net benefit": CHANGES,
+            "A second test": SECOND,
+        }
+        for purpose, names in sets.items():
             if self.has(*names):
                 self.need(purpose, *names)
+        tabled = bool(self.has(*CELLS)) or len(self.has(*SHARES)) > 1
+        if not tabled and (wanting := self.has(*PREDICTIVE, *SECOND)):
+            self.need(flag(wanting[0]), "sensitivity", "specificity")
         for name in self.has("interval", "second_auc", "p"):
             self.need(flag(name), "auc")
         if self.has("p"):
             self.need("A p-value for two AUCs", "second_auc")
-        if not self.has("sensitivity", "specificity", "auc", *CELLS, *TALLIES):
+        if not self.has(*SHARES, "auc", *CELLS, *TALLIES):
             if not self.has(*CHANGES):
                 raise InputError(
                     "Give some of the paper's numbers, for example:\n"
@@ -151,7 +171,7 @@ class Printed(Request):
             )
         if not self.has(*CHANGES):
             self.refuse("weight", "it needs --sensitivity-change and --specificity-change")
-            if not self.has(*CELLS) and len(self.has("sensitivity", "specificity")) < 2:
+            if not tabled:
                 self.refuse("prevalence", "it needs a 2x2 table, or both sensitivity and specificity")
         elif max(map(abs, self.changes)) > 1:
             raise InputError("A change in sensitivity or specificity cannot pass 100 percentage points.")
@@ -174,6 +194,6 @@ class Printed(Request):
                 f"The number of {group.replace('_', '-')} patients is {found}.\n"
                 "Check what you copied. If the paper's groups really differ, check each result separately."
             )
-        if not totals and (wanting := self.has(measure, "auc")):
+        if not totals and (wanting := self.has(measure, *PREDICTIVE, "auc")):
             self.need(flag(wanting[0]), group)
         return max(totals.values(), default=None)

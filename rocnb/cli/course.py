@@ -24,6 +24,8 @@ def add(commands: Any) -> None:
     about = "Write the course as web pages that open from disk, with no Python and no network."
     site = commands.add_parser("site", help="write the course as offline web pages", description=about)
     site.add_argument("folder", metavar="DIR", type=Path, help="where to write the pages")
+    reads = "a class's files from the reading session, for the journal club on its own study"
+    site.add_argument("--reads", metavar="FOLDER", type=Path, help=reads)
     site.set_defaults(run=_site)
 
 
@@ -36,5 +38,5 @@ def _learn(options: Namespace) -> int:
 def _site(options: Namespace) -> int:
     from rocnb.course.site import site
 
-    print(f"Open this in a browser: {site(options.folder)}")
+    print(f"Open this in a browser: {site(options.folder, reads=options.reads)}")
     return 0

@@ -10,10 +10,11 @@ _BACK_TO_TOP = """{
     addEventListener(input, () => pane?.removeEventListener("scroll", back), { once: true, capture: true });
 }"""
 BUTTON = (
+    '<div class="rocnb-begin">'
     '<button data-commandlinker-command="notebook:run-all-cells" style="padding: 10px 20px; font-size: 16px;'
     ' color: white; background-color: #0b5c8e; border: 0; border-radius: 5px; cursor: pointer">'
     "▶ Click here to begin</button>"
     '<p style="margin: 0.6em 0 0">Click it each time you open this page, and the questions and sliders appear'
     " within a few seconds. It does the same as <b>Run ▸ Run All Cells</b> in the menu. You can skip"
-    f" every grey box of code.</p><script>{_BACK_TO_TOP}</script>"
+    f" every grey box of code.</p></div><script>{_BACK_TO_TOP}</script>"
 )

@@ -11,14 +11,14 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyterlab.labapp import LabApp
 from nbformat import NotebookNode
 from nbformat.sign import NotebookNotary
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
+from nbformat.v4 import new_code_cell, new_output
 from traitlets import List
 from traitlets.config import Config
 
-from rocnb import explorers
 from rocnb.course import contents
 from rocnb.course.begin import BUTTON
 from rocnb.course.contents import FACILITATOR, GLOSSARY, MACHINERY, START, tags
+from rocnb.course.glossary import mark_terms
 from rocnb.course.questions import KINDS
 from rocnb.report import ownership
 from rocnb.report.ownership import fingerprint
@@ -66,7 +66,7 @@ def learn(folder: Path, *, facilitator: bool = False) -> int:
 
 def copy_course(folder: Path, *, facilitator: bool = False) -> list[str]:
     """Write the learner's copies, and return the names of those left alone because they were changed."""
-    pages = [START, *contents.lessons(), GLOSSARY, *contents.packs(), *NOTEBOOKS.glob("*.ipynb")]
+    pages = [START, *contents.route("all"), GLOSSARY, *contents.packs(), *NOTEBOOKS.glob("*.ipynb")]
     with TemporaryDirectory() as scratch, NotebookNotary() as notary:
         staged = Path(scratch)
         for path in pages:
@@ -93,28 +93,45 @@ def learner_copy(path: Path) -> NotebookNode:
     """A solved notebook with its outputs and solutions removed, and its questions sealed."""
     notebook = contents.load(path)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    for cell in code:
-        cell.outputs, cell.execution_count = [], None
-        if "question" in tags(cell):
-            question = eval(cell.source, dict(KINDS))  # one of our own cells, written with literals
-            cell.source = f'# Question\nfrom rocnb.course.questions import ask\n\nask("{question.sealed()}")'
-        elif "solution" in tags(cell):
-            task = takewhile(lambda line: line.startswith("#"), cell.source.splitlines())
-            cell.source = "\n".join([*task, ""])
-        elif tags(cell) & MACHINERY:
-            # A collapsed cell shows its first line.
-            cell.source = f"# {'Set-up' if 'setup' in tags(cell) else 'Explorer'}\n{cell.source}"
-        if tags(cell) & MACHINERY:
-            cell.metadata.jupyter = {"source_hidden": True}
-    if path == START:
-        # As plain HTML, the start page's explorer moves before anything has been run.
-        (cell,) = code
-        cell.outputs = [_shown(explorers.threshold().html())]
-    elif path.parent != NOTEBOOKS:
-        if code:
+    if path.parent != NOTEBOOKS:
+        if path != GLOSSARY:
+            mark_terms(notebook)
+        python = any(not tags(cell) & MACHINERY for cell in code)
+        notebook.cells.insert(1, _ready("Guide", f'"{path.stem}", python={python}'))
+        if any("ready" not in tags(cell) for cell in code):
             notebook.cells.insert(1, _begin())
-        notebook.cells.append(new_markdown_cell(contents.neighbours(path), id="onward"))
+        if path != START:
+            notebook.cells.append(_ready("Onward", f'"{path.stem}"'))
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and cell.id != "begin":
+            _for_learner(cell)
     return notebook
+
+
+def _for_learner(cell: NotebookNode) -> None:
+    cell.outputs, cell.execution_count = [], None
+    if "ready" in tags(cell):
+        # As plain HTML, it works before anything has been run. It is an import, and then one expression.
+        imports, _, shown = cell.source.partition("\n\n")
+        names: dict[str, Any] = {}
+        exec(imports, names)
+        cell.outputs = [_shown(eval(shown, names).html())]
+    if "question" in tags(cell):
+        question = eval(cell.source, dict(KINDS))  # one of our own cells, written with literals
+        cell.source = f'# Question\nfrom rocnb.course.questions import ask\n\nask("{question.sealed()}")'
+    elif "solution" in tags(cell):
+        task = takewhile(lambda line: line.startswith("#"), cell.source.splitlines())
+        cell.source = "\n".join([*task, ""])
+    elif tags(cell) & MACHINERY:
+        # A collapsed cell shows its first line.
+        cell.source = f"# {'Explorer' if 'explorer' in tags(cell) else 'Set-up'}\n{cell.source}"
+    if tags(cell) & MACHINERY:
+        cell.metadata.jupyter = {"source_hidden": True}
+
+
+def _ready(part: str, arguments: str) -> NotebookNode:
+    source = f"from rocnb.course.parts import {part}\n\n{part}({arguments})"
+    return new_code_cell(source, id=part.lower(), metadata={"tags": ["ready"]})
 
 
 def _begin() -> NotebookNode:

@@ -12,7 +12,10 @@ import numpy as np
 
 from rocnb import explorers
 from rocnb.checking import check
+from rocnb.checking.counts import recover
 from rocnb.checking.printed import Printed
+from rocnb.course import club
+from rocnb.errors import InputError
 from rocnb.explorers import Explorer, unprinted
 from rocnb.report.blocks import Block, Paragraph, Table
 from rocnb.report.findings import Findings
@@ -32,35 +35,6 @@ EXAMPLE = {
     "interval": "0.81 to 0.85",
     "prevalence": "1%",
 }
-TIMETABLE = (
-    ("0–10", "Opening vote"),
-    ("10–25", "One person presents the paper"),
-    ("25–45", "Recompute its numbers, in pairs"),
-    ("45–60", "Change one assumption"),
-    ("60–80", "Challenge the paper, in small groups"),
-    ("80–90", "Closing vote"),
-)
-# Each question is asked if the paper printed any of the numbers beside it, or always if none is named.
-_CALLS, _CURVE = ("sensitivity", "specificity", "tp"), ("auc", "diseased_ratings")
-_SECOND, _CHANGES = ("second_auc",), ("sensitivity_change",)
-EXERCISES = {
-    "Turn each percentage back into whole patients.": ("sensitivity", "specificity"),
-    "Work out the sensitivity and the specificity.": ("tp",),
-    "Work out the sensitivity and specificity at each rating, and sketch the curve.": ("diseased_ratings",),
-    "Guess how wide an AUC's interval should be with this many patients.": ("auc",),
-    "Count what would happen to 1,000 of your own patients.": _CALLS + _CHANGES,
-}
-CHALLENGES = {
-    "Were the patients like ours, with the same mild cases and look-alikes?": (),
-    "Did everyone get the same reference standard, judged blind to the test?": (),
-    "Was the cut-off fixed before the data were seen?": _CALLS,
-    "Would we still use the test if the lower end of its interval were the truth?": (*_CALLS, "auc"),
-    "Where is the curve's last measured point, and which part of the curve would we use?": _CURVE,
-    "Did the same patients have both tests, and did the analysis use that? Do the curves cross?": _SECOND,
-    "Is the new test better at telling the groups apart, or only quicker to say yes?": _CHANGES,
-    "How many readers were there, and do the intervals allow for both readers and cases?": (),
-    "At our prevalence, how many false alarms come with each find? Would our patients accept that?": (),
-}
 _NAMES = {
     "diseased": "Patients with the disease",
     "non_diseased": "Patients without it",
@@ -69,6 +43,8 @@ _NAMES = {
     "fp": "False positives",
     "tn": "True negatives",
     "non_diseased_ratings": "Non-diseased ratings",
+    "ppv": "Positive predictive value",
+    "npv": "Negative predictive value",
     "auc": "AUC",
     "interval": "Its confidence interval",
     "second_auc": "Second AUC",
@@ -89,8 +65,8 @@ class Pack:
         """From a notebook's parameters. With none given, it is the worked example."""
         given = parameters(variables, ["paper", "claim", *Printed.options(), "output"])
         numbers = {name: value for name, value in given.items() if name != "output"} or dict(EXAMPLE)
-        paper = numbers.pop("paper", "The paper under discussion")
-        claim = numbers.pop("claim", "This test should change what we do.")
+        paper = numbers.pop("paper", club.PAPER)
+        claim = numbers.pop("claim", club.CLAIM)
         Printed.of(**numbers).checked()
         return cls(str(paper), str(claim), numbers)
 
@@ -104,12 +80,12 @@ class Pack:
 
     @property
     def timetable(self) -> Table:
-        return Table("Timetable.", ["Minutes", "What happens"], TIMETABLE)
+        return club.TIMETABLE
 
     @property
     def exercise(self) -> Paragraph:
         """What the pairs can work out by hand from the numbers given."""
-        return Paragraph(" ".join(["Work in pairs.", *self._that_apply(EXERCISES)]))
+        return Paragraph(" ".join(["Work in pairs.", *self._that_apply(club.EXERCISES)]))
 
     @property
     def printed(self) -> Table:
@@ -118,7 +94,7 @@ class Pack:
 
     @property
     def challenges(self) -> Table:
-        rows = [[str(i), text] for i, text in enumerate(self._that_apply(CHALLENGES), 1)]
+        rows = [[str(i), text] for i, text in enumerate(self._that_apply(club.CHALLENGES), 1)]
         return Table("Questions for the paper.", ["No.", "Question"], rows)
 
     @property
@@ -137,6 +113,11 @@ class Pack:
             "The meeting": [self.motion, self.timetable, self.ballot],
             "Recompute the paper's numbers": [self.exercise, self.printed],
             "Challenge the paper": [self.challenges],
+            "QUADAS-2 worksheet": [
+                Paragraph(club.QUADAS_INSTRUCTIONS),
+                *club.QUADAS,
+                Paragraph(club.QUADAS_CREDIT, kind="note"),
+            ],
         }
         handout = Path(folder).expanduser() / "handout.html"
         with staging(handout.parent) as staged:
@@ -162,13 +143,13 @@ def _assumption(printed: Printed) -> tuple[str, Explorer]:
         task = "Agree on your own prevalence, and on what one find is worth. Does the same test still win?"
         setting = {name: getattr(printed, name) for name in printed.has("weight", "prevalence")}
         return task, explorers.net_benefit(changes=printed.changes, **setting)
-    if printed.has("tp") or len(printed.has("sensitivity", "specificity")) == 2:
+    table, _ = recover(printed)
+    rates = [float(getattr(printed, name)) for name in printed.has("sensitivity", "specificity")]
+    if table or len(rates) == 2:
+        found, cleared = (table.tp / ill, table.tn / well) if table else rates
         task = "Move the prevalence from the study's to your own. What does a positive result mean now?"
-        return task, explorers.thousand_people(
-            sensitivity=printed.tp / ill if printed.has("tp") else float(printed.sensitivity),
-            specificity=printed.tn / well if printed.has("tp") else float(printed.specificity),
-            prevalence=ill / (ill + well),
-        )
+        start = {"sensitivity": found, "specificity": cleared, "prevalence": ill / (ill + well)}
+        return task, explorers.thousand_people(**start)
     if printed.has("diseased_ratings"):
         task = "Move the cut-off. Which would you use to rule the disease out, and which to rule it in?"
         ratings = np.arange(len(printed.diseased_ratings)) + 1
@@ -183,5 +164,7 @@ def _assumption(printed: Printed) -> tuple[str, Explorer]:
             float(printed.auc), float(printed.second_auc), ill, well, level=level
         )
     task = "Agree on the lowest value that would be of use. How large a study would rule out anything worse?"
-    measure = printed.has("auc", "sensitivity", "specificity")[0]
+    measure = next(iter(printed.has("auc", "sensitivity", "specificity")), None)
+    if measure is None:
+        raise InputError("No table gives these predictive values.\nAdd the sensitivity and the specificity.")
     return task, unprinted.size(_name(measure), float(getattr(printed, measure)), ill, well, level=level)

@@ -1,5 +1,6 @@
 """An executed notebook as one page that needs no Python and no network."""
 
+import re
 from collections.abc import Mapping
 from html import escape
 from pathlib import Path, PurePosixPath
@@ -10,11 +11,14 @@ from mistune.util import striptags
 from nbformat import NotebookNode
 
 from rocnb.course.contents import MACHINERY, tags, title
+from rocnb.course.navigation import Guide
+from rocnb.course.web import once
 from rocnb.report.html import shell
 
 _CSS = Path(__file__).with_name("pages.css").read_text(encoding="utf-8")
-_FOLD = '<details class="code"><summary>{}</summary>{}</details>'
-_PRINT = '<p><button class="print" onclick="print()">Print the handout</button></p>'
+_SOLVED = '<details class="code"><summary>Optional: an exercise in Python, solved</summary>{}</details>'
+_PRINT = '<p class="print"><button onclick="print()">Print the handout</button></p>'
+_NOTEBOOK_LINK = re.compile(r'<a href="[^"]*?([\w-]+\.ipynb)">')
 
 
 class _Renderer(mistune.HTMLRenderer):
@@ -51,11 +55,11 @@ def _mathml(latex: str, display: str) -> str:
     return mathml.replace("<mtext>", '<mi mathvariant="normal">').replace("</mtext>", "</mi>")
 
 
-def page(notebook: NotebookNode, *, links: Mapping[str, str] = {}, footer: str = "") -> str:
-    """The page, with code folded away.
+def page(notebook: NotebookNode, *, links: Mapping[str, str] = {}, footer: str = "", name: str = "") -> str:
+    """The page, with one switch for all its code.
 
     `links` maps notebooks' file names to their pages; a link to any other notebook becomes plain text.
-    `footer` is Markdown for the foot of the page.
+    `footer` is Markdown for the foot of the page. `name` is the lesson's, to keep the learner's place in it.
     """
     prose = mistune.create_markdown(renderer=_Renderer(links, escape=False), plugins=["table", "math"])
     parts = []
@@ -63,12 +67,14 @@ def page(notebook: NotebookNode, *, links: Mapping[str, str] = {}, footer: str =
         if tags(cell) & {"facilitator", "jupyter"}:
             continue
         body = str(prose(cell.source)) if cell.cell_type == "markdown" else _code(cell)
+        body = _NOTEBOOK_LINK.sub(lambda to: f'<a href="{links[to[1]]}">' if to[1] in links else to[0], body)
         kind = "cell handout" if "handout" in tags(cell) else "cell"
         parts.append(f'<div class="{kind}">{body}</div>')
+    parts.insert(1, Guide(name, python=any(' class="code">' in part for part in parts)).html())
     if any("handout" in tags(cell) for cell in notebook.cells):
         parts.insert(1, _PRINT)
     links_out = f'<nav aria-label="Course">{prose(footer)}</nav>' if footer else ""
-    return shell(title(notebook), "<main>" + "\n".join(parts) + f"{links_out}</main>", css=_CSS)
+    return shell(title(notebook), "<main>" + once("\n".join(parts)) + f"{links_out}</main>", css=_CSS)
 
 
 def _code(cell: NotebookNode) -> str:
@@ -79,8 +85,8 @@ def _code(cell: NotebookNode) -> str:
     if tags(cell) & MACHINERY:
         return shown
     if "solution" in tags(cell):
-        return _FOLD.format("Optional: an exercise in Python, solved", source + shown)
-    return shown + _FOLD.format("Show the Python", source)
+        return _SOLVED.format(source + shown)
+    return f'<div class="code">{source}</div>{shown}'
 
 
 def _joined(outputs: list[NotebookNode]) -> list[NotebookNode]:

@@ -3,35 +3,41 @@
 import base64
 import json
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from hashlib import sha256
 from html import escape
-from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
+from rocnb.course.web import Part, part
 from rocnb.errors import InputError
 
-_SCRIPT = Path(__file__).with_name("questions.js").read_text(encoding="utf-8")
-_VEIL = Path(__file__).with_name("veil.js").read_text(encoding="utf-8")
-_CSS = Path(__file__).with_name("questions.css").read_text(encoding="utf-8")
+
+def identity(content: Any) -> str:
+    """A short name under which to keep an answer. It changes with the question, which voids the answer."""
+    return sha256(json.dumps(content).encode()).hexdigest()[:8]
 
 
 @dataclass(frozen=True, repr=False)
-class Question:
+class Question(Part):
     prompt: str
     heading: ClassVar[str] = "Exercise"
+    below: ClassVar[str] = ""
+
+    @property
+    def id(self) -> str:
+        return identity([self.prompt, list(getattr(self, "options", ()))])
 
     def _inputs(self) -> str:
         raise NotImplementedError
 
-    def _repr_html_(self) -> str:
-        # JupyterLab would take digits and arrow keys as shortcuts, and dollar signs as mathematics.
-        return (
-            f'<style>{_CSS}</style><div class="rocnb-question tex2jax_ignore mathjax_ignore" role="group"'
-            f' aria-label="{self.heading}" data-lm-suppress-shortcuts="true">'
+    def html(self) -> str:
+        card = (
+            f'<div class="rocnb-question card" role="group" aria-label="{self.heading}" data-id="{self.id}">'
             f'<div class="kind">{self.heading}</div><div class="prompt">{escape(self.prompt)}</div>'
-            f'{self._inputs()}<div class="feedback" role="status"></div></div><script>{_SCRIPT}</script>'
+            f'{self._inputs()}<div class="feedback" role="status"></div></div>'
         )
+        return part("questions", asdict(self) if isinstance(self, Number) else {}, card + self.below)
 
     def __repr__(self) -> str:
         return f"{self.heading}: {self.prompt}"
@@ -55,10 +61,13 @@ class Choice(Question):
             raise InputError(f"There is no option {self.right!r}. Count them from 1.")
 
     def _inputs(self) -> str:
-        return _buttons(
-            (option, "right" if number == self.right else "wrong", self.verdicts[number == self.right], why)
+        buttons = "".join(
+            f'<button type="button" data-outcome="{"right" if number == self.right else "wrong"}"'
+            f' data-verdict="{self.verdicts[number == self.right]}" data-why="{escape(why)}">'
+            f"{escape(option)}</button>"
             for number, (option, why) in enumerate(self.options.items(), 1)
         )
+        return f'<div class="options">{buttons}</div>'
 
 
 class Prediction(Choice):
@@ -66,25 +75,36 @@ class Prediction(Choice):
 
     heading = "What do you expect?"
     verdicts = ("It is tempting, but no.", "Yes.")
-
-    def _repr_html_(self) -> str:
-        return f"{super()._repr_html_()}<script>{_VEIL}</script>"
+    below = (
+        '<div class="skip">Choose an answer to read on, or'
+        ' <button type="button" class="plain">skip</button></div>'
+    )
 
 
 @dataclass(frozen=True, repr=False)
 class Vote(Question):
-    """Options of which none is right. The click is shown, and sent nowhere."""
+    """A show of hands, to be counted in. A `closing` vote is set beside the first on the same motion."""
 
     options: Sequence[str]
+    closing: bool = field(default=False, kw_only=True)
     heading = "Vote"
 
-    def _inputs(self) -> str:
-        return _buttons((option, "noted", "Noted.", "Be ready to say why.") for option in self.options)
+    def html(self) -> str:
+        return part("votes", asdict(self) | {"id": self.id}, f"<p>{escape(self.prompt)}</p>")
+
+
+class Reveal(Question):
+    """A button that hides the rest of its section, on the page and in the slides, until it is pressed."""
+
+    heading = "Reveal"
+
+    def html(self) -> str:
+        return part("reveal", asdict(self))
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Number(Question):
-    """A typed number, right if it is `within` this much of the answer. With unit "%", 0.86 counts as 86.
+    """A typed number, right if it is `within` this much of the answer. In "%" or "points", 0.86 counts as 86.
 
     `mistakes` explains each likely wrong number, `hint` meets any other, and `why` gives the working.
     """
@@ -104,23 +124,13 @@ class Number(Question):
                 raise InputError(f"The mistake {mistake:g} would be marked right. Make `within` smaller.")
 
     def _inputs(self) -> str:
-        keypad = "text" if self.answer < 0 else "decimal"  # a phone's number pad has no minus sign
+        # The keyboard is the usual one, since a phone's number pad has no minus sign and no stroke.
         return (
-            f'<div class="entry" data-key="{escape(json.dumps(asdict(self)))}"><label>Your answer'
-            f' <input type="text" inputmode="{keypad}" size="8" autocomplete="off">'
+            '<div class="entry row"><label>Your answer <input type="text" size="9" autocomplete="off">'
             f" {escape(self.unit)}</label>"
             '<button type="button" class="check">Check</button>'
-            '<button type="button" class="reveal" hidden>Show the working</button></div>'
+            '<button type="button" class="working" hidden>Show the working</button></div>'
         )
-
-
-def _buttons(options: Iterable[tuple[str, str, str, str]]) -> str:
-    buttons = "".join(
-        f'<button type="button" aria-pressed="false" data-outcome="{outcome}" data-verdict="{verdict}"'
-        f' data-why="{escape(why)}">{escape(option)}</button>'
-        for option, outcome, verdict, why in options
-    )
-    return f'<div class="options">{buttons}</div>'
 
 
 def ask(sealed: str) -> Question:
@@ -129,4 +139,6 @@ def ask(sealed: str) -> Question:
     return KINDS[kind](**fields)
 
 
-KINDS: dict[str, type[Question]] = {kind.__name__: kind for kind in (Prediction, Choice, Vote, Number)}
+KINDS: dict[str, type[Question]] = {
+    kind.__name__: kind for kind in (Prediction, Choice, Vote, Reveal, Number)
+}

@@ -1,44 +1,63 @@
 """The course as plain web pages, for a machine with no Python and no network."""
 
+from functools import partial
 from pathlib import Path
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from rocnb.course import contents
-from rocnb.course.contents import GLOSSARY, START
+from rocnb.course.contents import CHECK, GLOSSARY, OWN_STUDY, START, tags
+from rocnb.course.glossary import mark_terms
+from rocnb.course.navigation import Onward
 from rocnb.course.pages import page
+from rocnb.course.reader.meeting import ClassStudy
 from rocnb.report import ownership, workers
 from rocnb.report.kernel import execute
 
 INDEX = "index.html"
 
 
-def site(folder: Path) -> Path:
-    """Write the index, the lessons, the glossary and the journal-club packs. Returns the index."""
-    names = {START: INDEX} | {path: f"{path.stem}.html" for path in [*contents.lessons(), GLOSSARY]}
+def site(folder: Path, *, reads: Path | None = None) -> Path:
+    """Write every page of the course, the paper check and the journal-club packs. Returns the index.
+
+    `reads` is a folder of the files that a class saved, for the pack on its own reader study.
+    """
+    names = {START: INDEX} | {path: f"{path.stem}.html" for path in [*contents.route("all"), GLOSSARY, CHECK]}
     names |= {path: f"journal-club-{path.stem}.html" for path in contents.packs()}
     ownership.refuse_edited(folder, names.values())
+    if reads:
+        ClassStudy(reads)  # so that a mistake is found before the wait
     links = {path.name: name for path, name in names.items()}
     # One kernel for each core's share of the pages, since starting one takes longer than running a lesson.
     cores = workers.count(len(names))
     shares = [list(names)[first::cores] for first in range(cores)]
     print("Running the lessons, which can take a minute.", flush=True)
     with ownership.staging(folder) as staged, workers.pool(cores) as pool:
-        for executed in pool.imap_unordered(_run_together, shares):
+        for executed in pool.imap_unordered(partial(_run_together, reads=reads and reads.resolve()), shares):
             for path, notebook in executed.items():
-                html = page(notebook, links=links, footer="" if path == START else contents.neighbours(path))
+                if path != GLOSSARY:
+                    mark_terms(notebook)
+                if path != START:
+                    onward = new_output("display_data", {"text/html": Onward(path.stem).html()})
+                    notebook.cells.append(new_code_cell(metadata={"tags": ["ready"]}, outputs=[onward]))
+                html = page(notebook, links=links, name=path.stem)
                 (staged / names[path]).write_text(html, encoding="utf-8")
 
     return folder / INDEX
 
 
-def _run_together(paths: list[Path]) -> dict[Path, NotebookNode]:
+def _run_together(paths: list[Path], reads: Path | None) -> dict[Path, NotebookNode]:
     """The notebooks, executed one after another in one kernel."""
     notebooks = {path: contents.load(path) for path in paths}
     cells = []
-    for notebook in notebooks.values():
-        cells += [new_code_cell("%reset -f"), *(cell for cell in notebook.cells if cell.cell_type == "code")]
+    for path, notebook in notebooks.items():
+        code = [cell for cell in notebook.cells if cell.cell_type == "code" and "jupyter" not in tags(cell)]
+        cells.append(new_code_cell("%reset -f"))
+        for cell in code:
+            cells.append(cell)
+            if reads and path == OWN_STUDY and "parameters" in tags(cell):
+                cells.append(new_code_cell(f"folder = {str(reads)!r}"))  # run, but not shown on the page
     together = new_notebook(cells=[new_code_cell(cell.source) for cell in cells])
     for cell, executed in zip(cells, execute(together).cells, strict=True):
         cell.outputs = executed.outputs

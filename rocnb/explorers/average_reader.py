@@ -1,5 +1,7 @@
 """Readers along one curve, and their average point beneath it, after Oakden-Rayner (2020)."""
 
+from typing import Any
+
 import numpy as np
 from scipy.special import ndtr, ndtri
 
@@ -72,4 +74,45 @@ def average_reader() -> Explorer:
         lambda leads: [[f"{number(lead, 1, signed=True)} points" for lead in leads]],
     )
     explorer.say(f"The {READERS} doctors are invented, each with an AUC of exactly {READERS_AUC:.2f}.")
+    return explorer
+
+
+@styled
+def two_doctors() -> Explorer:
+    """Two doctors on one curve, and the straight line between them on which their average lies."""
+    specificities = np.arange(30, 100) / 100
+    explorer = Explorer(
+        "An average cuts the corner",
+        first=Slider("Doctor A's specificity", specificities, "{:.0%}", start=0.93),
+        second=Slider("Doctor B's specificity", specificities, "{:.0%}", start=0.47),
+    )
+    (ax,) = explorer.panels(
+        "Two doctors on one ROC curve. A straight line joins them, and their average is halfway along it,"
+        " beneath the curve."
+    )
+
+    def on_curve(specificity: Any) -> Floats:
+        return np.array([1 - specificity, ndtr(ndtri(0.93) - ndtri(specificity))])  # through 50% and 93%
+
+    square(ax).plot(*on_curve(STEPS), color=INK)
+    explorer.derive(
+        a=lambda first: on_curve(first),
+        b=lambda second: on_curve(second),
+        middle=lambda a, b: (a + b) / 2,
+        above=lambda middle: on_curve(1 - middle[0]),
+    )
+    explorer.line(ax, lambda a, b: np.c_[a, b], color=MUTED, linestyle="--", linewidth=1)
+    explorer.line(ax, lambda middle, above: np.c_[middle, above], color=DISEASED, linewidth=2)
+    explorer.points(
+        ax, lambda middle: middle, color=DISEASED, marker="X", markersize=8, label="Their average"
+    )
+    for name, key, at in (("A", "first", lambda a: a), ("B", "second", lambda b: b)):
+        explorer.derive(doctor=at)
+        explorer.points(ax, lambda doctor: doctor, color=INK)
+        explorer.drag(ax, lambda doctor: doctor, key)
+        explorer.text(ax, lambda doctor: doctor + np.array([0.04, -0.09]), name, weight="bold")
+    ax.legend(loc="lower right")
+    explorer.say(lambda middle: f"Their average has sensitivity {middle[1]:.0%}")
+    explorer.say(lambda middle: f"at specificity {1 - middle[0]:.0%}.")
+    explorer.say(lambda above: f"A doctor on their curve would find {above[1]:.0%} there.")
     return explorer

@@ -40,6 +40,7 @@ def cut_off() -> Explorer:
     explorer.line(right, lambda x, y: (x, [x, y]), color=DISEASED, linewidth=2, label="Youden's index")
     explorer.line(right, lambda x, y: ([0, x], [1, y]), color=MUTED, linestyle=":", label="To the corner")
     explorer.points(right, operating_point, color=INK)
+    explorer.drag(right, operating_point, "cutoff")
     right.legend(loc="lower right")
     two_by_two(explorer, digits=1)
     explorer.say(lambda x, y: f"Youden's index is {y - x:.3f}.")

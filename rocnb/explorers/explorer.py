@@ -26,7 +26,7 @@ from matplotlib.text import Text
 
 from rocnb.errors import InputError, suggestion
 from rocnb.explorers.controls import Control
-from rocnb.explorers.parts import TEXT, Area, Change, Label, Line, Part, Sometimes
+from rocnb.explorers.parts import TEXT, Area, Change, Grip, Label, Line, Part, Sometimes
 from rocnb.explorers.rules import Rule, Tabulated, tabulate
 from rocnb.plots.style import DOUBLE, SINGLE, STYLE, styled
 
@@ -52,6 +52,7 @@ class Explorer:
         self._figure = Figure(layout="constrained", dpi=STYLE["figure.dpi"])
         self._descriptions: Sequence[str] = ()
         self._parts: list[Part] = []
+        self._grips: list[Grip] = []
         self._tables: list[tuple[Sequence[str], Sequence[str], Tabulated]] = []
         self._sentences: list[Tabulated] = []
 
@@ -62,7 +63,7 @@ class Explorer:
 
     @styled
     def panels(self, *descriptions: str, widths: Sequence[float] | None = None) -> list[Axes]:
-        """One set of axes for each text alternative: side by side, or stacked on a narrow screen."""
+        """One set of axes for each text alternative: side by side, or in turn on a narrow screen."""
         self._descriptions = descriptions
         self._figure.set_size_inches(DOUBLE if len(descriptions) > 1 else 1.2 * SINGLE, 2.6)
         slots = self._figure.subfigures(1, len(descriptions), squeeze=False, width_ratios=widths)[0]
@@ -99,6 +100,13 @@ class Explorer:
         """Show anything drawn, moving or not, only while the rule is true."""
         shown = tabulate(when, self._named)
         self._parts += [Sometimes(artist, shown) for artist in flatten([drawn]) if artist is not None]
+
+    def drag(self, ax: Axes, at: Rule, *moves: str, upright: bool = False) -> None:
+        """Let a mouse or finger drag the point `(x, y)`, or the `upright` line through it.
+
+        The controls named in `moves` go to whichever positions bring it nearest to the pointer.
+        """
+        self._grips.append(Grip(ax, tabulate(at, self._named), moves, upright))
 
     def table(self, columns: Sequence[str], rows: Sequence[str], rule: Rule) -> None:
         """A table under the panels. `columns` starts with the corner; the rule gives rows of text."""
@@ -185,7 +193,8 @@ class Explorer:
                 controls, values = list(texts.controls), list(distinct)
                 tables.append([part, attribute, controls, values, index])  # as `mount` names them
         labels = {name: control.labels for name, control in self.controls.items()}
-        packed = gzip.compress(json.dumps([labels, tables], separators=(",", ":")).encode(), 6, mtime=0)
+        content = [labels, tables, [grip.packed() for grip in self._grips]]
+        packed = gzip.compress(json.dumps(content, separators=(",", ":")).encode(), 6, mtime=0)
         return tostring(root, encoding="unicode", method="html"), base64.b64encode(packed).decode()
 
     def _svg(self) -> Element:
@@ -207,7 +216,7 @@ class Explorer:
         return svg
 
     def _draw(self, parent: Element) -> Iterator[Change]:
-        """Cut the figure into one SVG for each panel, so that a phone can stack them."""
+        """Cut the figure into one SVG for each panel, so that a phone can show one at a time."""
         figure, svg = self._figure, self._svg()
         groups = {group.get("id"): group for group in svg.iter("g")}
         for slot, description in zip(figure.subfigs, self._descriptions, strict=True):

@@ -45,6 +45,7 @@ def _draw_groups(explorer: Explorer, ax: Axes, counts: Rule = outcomes) -> None:
 def _draw_curve(explorer: Explorer, ax: Axes) -> None:
     explorer.line(ax, lambda separation: rates(SCORES, separation), color=INK)
     explorer.points(ax, rates, color=INK)
+    explorer.drag(ax, rates, "threshold")
 
 
 @styled
@@ -78,6 +79,7 @@ def trade_off() -> Explorer:
     right.text(2, 104, "Sensitivity", color=DISEASED, fontweight="bold")
     right.text(99, 104, "Specificity", color=NON_DISEASED, fontweight="bold", ha="right")
     explorer.line(right, lambda threshold: (threshold, [0, 100]), color=INK, linewidth=1)
+    explorer.drag(right, lambda threshold: (threshold, 50), "threshold", upright=True)
     explorer.points(right, lambda threshold, found: (threshold, found[threshold]), color=DISEASED)
     explorer.points(right, lambda threshold: (threshold, cleared[threshold]), color=NON_DISEASED, marker="s")
     two_by_two(explorer)

@@ -25,6 +25,7 @@ WEIGHTS = (
 )
 PERCENTS = (0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 4, 5, 7, 10, 15, 20, 25, 30, 40, 50, 60, 70, 80, 90)
 _ROUNDING = 1e-12
+TESTED = 100_000  # so many that even a rare disease gives whole patients
 
 FOUND = "Diseased patients found"
 CURVE = "Net benefit against the weight W, at the current prevalence, with a dot at the current weight."
@@ -42,7 +43,7 @@ def net_benefit(
     level: float = 0.95,
     fixed: str | None = None,
 ) -> Explorer:
-    """Move the weight and the prevalence, and see which test wins and what it means for 1,000 patients.
+    """Move the weight and the prevalence, and see which test wins and what it means for patients.
 
     It shows a study's `test`, or else its second, against its reference; or bare `changes` in sensitivity and
     specificity, which have no interval; or, given neither, a reconstruction of Halligan's study.
@@ -77,12 +78,12 @@ def of_tradeoff(
     explorer = _explorer(trade.band, tuple(trade.changes), (new, reference), weight, prevalence, trade.level)
     before, after, cleared_before, cleared_after = trade.performance.means
 
-    def per_thousand(prevalence: float) -> list[list[str]]:
-        ill, well = 1000 * prevalence, 1000 * (1 - prevalence)
+    def patients(prevalence: float) -> list[list[str]]:
+        ill, well = TESTED * prevalence, TESTED * (1 - prevalence)
         pairs = (ill * before, ill * after), (well * (1 - cleared_before), well * (1 - cleared_after))
-        return [_people(a, b, change=b - a) for a, b in pairs]
+        return [_people(a, b, change=round(b) - round(a)) for a, b in pairs]
 
-    explorer.table(["Per 1,000 patients", reference, new, "Change"], [found, "False alarms"], per_thousand)
+    explorer.table([f"Per {TESTED:,}", reference, new, "Change"], [found, "False alarms"], patients)
     return explorer
 
 
@@ -97,12 +98,12 @@ def _printed(changes: tuple[float, float], weight: float, prevalence: float) -> 
     def band(rate: Floats) -> tuple[Floats, Floats, Floats]:
         return (sensitivity + specificity * rate,) * 3
 
-    def per_thousand(prevalence: float) -> list[list[str]]:
+    def patients(prevalence: float) -> list[list[str]]:
         counts = sensitivity * prevalence, -specificity * (1 - prevalence)
-        return [_people(change=1000 * count) for count in counts]
+        return [_people(change=TESTED * count) for count in counts]
 
     explorer = _explorer(band, changes, ("the new test", "the old test"), weight, prevalence, None)
-    explorer.table(["Per 1,000 patients", "Change"], [FOUND, "False alarms"], per_thousand)
+    explorer.table([f"Per {TESTED:,}", "Change"], [FOUND, "False alarms"], patients)
     explorer.say("These printed numbers have no interval, so chance is not allowed for.")
     return explorer
 
@@ -131,6 +132,7 @@ def _explorer(
     weight_axis(right, weight)
     right.set_ylim(prevalences[0], prevalences[-1])
     explorer.points(right, lambda weight, prevalence: (weight, prevalence), color=INK, clip_on=False)
+    explorer.drag(right, lambda weight, prevalence: (weight, prevalence), "weight", "prevalence")
 
     def verdict(benefit: Floats) -> str:
         value, low, high = benefit
@@ -170,6 +172,7 @@ def _curve(explorer: Explorer, ax: Axes, band: Band, start: float) -> None:
     around = np.r_[weights, weights[::-1]]
     explorer.area(ax, lambda lines: (around, np.r_[lines[1], lines[2, ::-1]]), facecolor=INK, alpha=0.13)
     explorer.line(ax, lambda lines: (weights, lines[0]), color=INK)
+    explorer.drag(ax, lambda weight, height: (weight, height), "weight", upright=True)
     # A value off the scale becomes an arrowhead, since a dot at the edge would be read as that value.
     for side, marker in ((-1, "v"), (0, "o"), (1, "^")):
         explorer.derive(shown=lambda height, off_scale: height if off_scale == side else np.nan)
@@ -177,6 +180,4 @@ def _curve(explorer: Explorer, ax: Axes, band: Band, start: float) -> None:
 
 
 def _people(*counts: float, change: float) -> list[str]:
-    """A row of the table, with the same decimals throughout so that it adds up."""
-    digits = 2 if 0 < abs(change) < 1 else 1
-    return [*(number(count, digits) for count in counts), number(change, digits, signed=True)]
+    return [*(number(count, 0) for count in counts), number(change, 0, signed=True)]

@@ -37,12 +37,18 @@ def two_groups(ax: Axes, tallest: float) -> None:
     ax.spines.left.set_visible(False)
 
 
-def four_outcomes(explorer: Explorer, ax: Axes, diseased: Rule, non_diseased: Rule, tallest: float) -> None:
-    """Two outlines, the second with negative heights, cut in four at the derived value `cut`."""
+def four_outcomes(
+    explorer: Explorer, ax: Axes, diseased: Rule, non_diseased: Rule, tallest: float, moves: str = "threshold"
+) -> None:
+    """Two outlines, the second with negative heights, cut in four at the derived value `cut`.
+
+    Dragging the cut moves the control named in `moves`.
+    """
     for outline, colour, ill in ((diseased, DISEASED, True), (non_diseased, NON_DISEASED, False)):
         explorer.area(ax, outline, between=lambda cut: (-np.inf, cut), **shading(colour, wrong=ill))
         explorer.area(ax, outline, between=lambda cut: (cut, np.inf), **shading(colour, wrong=not ill))
     explorer.line(ax, lambda cut: (cut, [-1.08 * tallest, 1.08 * tallest]), color=INK, linewidth=1.6)
+    explorer.drag(ax, lambda cut: (cut, 0), moves, upright=True)
     two_groups(ax, tallest)
     left, right = {"transform": ax.transAxes}, {"transform": ax.transAxes, "ha": "right"}
     explorer.text(ax, (0.99, 0.93), lambda counts: f"True positives: {counts.tp:,}", **right)
@@ -57,7 +63,7 @@ def rating_outcomes(explorer: Explorer, ax: Axes, curve: Curve, name: str) -> No
     ax.set(xlim=(curve.scores[0] - 0.7, curve.scores[-1] + 0.7), xticks=curve.scores, xlabel=name)
     above, below = curve.diseased, -curve.non_diseased
     tallest = 1.12 * np.abs([above, below]).max()
-    four_outcomes(explorer, ax, bars(curve.scores, above), bars(curve.scores, below), tallest)
+    four_outcomes(explorer, ax, bars(curve.scores, above), bars(curve.scores, below), tallest, "cutoff")
     for heights in (above, below):
         unseen = ax.bar(curve.scores, heights, visible=False)
         ax.bar_label(unseen, [str(abs(n)) if n else "" for n in heights], padding=1.5, size=7)

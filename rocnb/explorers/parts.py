@@ -5,7 +5,7 @@ whatever the start, so that matplotlib writes an element with its style. Then it
 says what `changes` in it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 from xml.etree.ElementTree import Element, SubElement
@@ -128,6 +128,22 @@ class Sometimes:
 
 
 Part = Line | Area | Label | Sometimes
+
+
+@dataclass
+class Grip:
+    """Where a line or a point can be taken hold of, and the controls that dragging it moves."""
+
+    ax: Axes
+    rule: Tabulated
+    moves: Sequence[str]
+    upright: bool
+
+    def packed(self) -> list[Any]:
+        """As `grips` in explorer.js names them."""
+        panel = cast(Any, self.ax.figure).figure.subfigs.index(self.ax.figure)
+        places = _to_page(self.ax).transform(list(self.rule.results.values())).round(1).tolist()
+        return [panel, self.moves, self.upright, list(self.rule.controls), places]
 
 
 def _points(xy: Any) -> Floats:

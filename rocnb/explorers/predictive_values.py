@@ -15,7 +15,7 @@ from rocnb.explorers.pieces import PERCENT, STEPS
 from rocnb.plots.style import DISEASED, FAINT, INK, MUTED, NON_DISEASED, styled
 from rocnb.stats.estimate import Floats
 from rocnb.stats.proportions import TwoByTwo, post_test
-from rocnb.text import NOT_ESTIMABLE
+from rocnb.text import NOT_ESTIMABLE, count, unrounded
 
 ACROSS, DOWN = 40, 25
 PEOPLE = ACROSS * DOWN
@@ -72,16 +72,18 @@ def thousand_people(
     for i, (name, line, marker) in enumerate((("If positive", "-", "o"), ("If negative", "--", "s"))):
         explorer.line(right, lambda curves: (STEPS, curves[i]), color=INK, linestyle=line, label=name)
         explorer.points(right, lambda prevalence, after: (prevalence, after[i]), color=INK, marker=marker)
+        explorer.drag(right, lambda prevalence, after: (prevalence, np.nan_to_num(after[i])), "prevalence")
     right.legend(ncols=2, loc="lower center", bbox_to_anchor=(0.45, 0.98), columnspacing=1, handlelength=2.4)
     explorer.table(
-        ["", "Diseased", "Non-diseased", "Chance of disease"],
-        ["Test positive", "Test negative"],
+        ["", "Test negative", "Test positive"],
+        ["Diseased", "Non-diseased", "Chance of disease"],
         lambda counts, after: [
-            [f"{counts.tp}", f"{counts.fp}", _chance(after[0])],
-            [f"{counts.fn}", f"{counts.tn}", _chance(after[1])],
+            [f"{counts.fn} missed", f"{counts.tp} found"],
+            [f"{counts.tn} cleared", count(counts.fp, "false alarm")],
+            [_chance(after[1]), _chance(after[0])],
         ],
     )
-    explorer.say("People are rounded to whole numbers; the chances are worked out before rounding.")
+    explorer.say("The chances are worked out before people are rounded.")
     return explorer
 
 
@@ -120,10 +122,13 @@ def likelihood_ratio() -> Explorer:
         ruler=lambda odds, ratio: np.log([1 / odds, ratio**0.5, odds * ratio]),
     )
     explorer.line(left, lambda ruler: ([0, 1, 2], ruler), color=DISEASED, marker="o")
+    explorer.drag(left, lambda ruler: (0, ruler[0]), "before")
+    explorer.drag(left, lambda ruler: (1, ruler[1]), "ratio")
     _before_and_after(right, "Chance of disease before the test")
     explorer.line(right, lambda ratio: (STEPS, post_test(STEPS, ratio)), color=INK)
     explorer.line(right, lambda before, after: (before, [before, after]), color=DISEASED)
     explorer.points(right, lambda before, after: (before, after), color=DISEASED)
+    explorer.drag(right, lambda before, after: (before, after), "before")
     explorer.say(
         lambda before, odds, ratio, after: (
             f"Before the test the chance is {_chance(before)}: odds of {_odds(odds)}. Multiplied by"
@@ -167,12 +172,14 @@ def _setting(p: float) -> str:
 
 
 def _chance(p: float) -> str:
-    """A percentage that never rounds to impossible or certain."""
+    """A percentage that never rounds to impossible or certain, nor up to a small target such as 2%."""
     if np.isnan(p):
         return NOT_ESTIMABLE
     if p < 0.00095 or p >= 0.9995:
         return "under 0.1%" if p < 0.5 else "over 99.9%"
-    return f"{p:.1%}" if p < 0.0095 or p > 0.99 else f"{p:.0%}"
+    if p < 0.05:
+        return f"{round(100 * p, 2):g}%"
+    return f"{unrounded(100 * p, int(p > 0.99), edges=(100,))}%"
 
 
 def _odds(odds: float) -> str:

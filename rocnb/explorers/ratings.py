@@ -41,6 +41,7 @@ def ratings_to_curve() -> Explorer:
     hollow = {"color": INK, "marker": "o", "markerfacecolor": "white"}
     explorer.line(right, lambda cutoff: points[:, cutoffs >= cutoff], **hollow)
     explorer.points(right, operating_point, color=INK)
+    explorer.drag(right, operating_point, "cutoff")
     for rating, (x, y) in zip((5, 4, 3, 2), points.T[1:-1], strict=True):
         explorer.show(right.text(x + 0.03, y - 0.08, f"≥ {rating}"), lambda cutoff: cutoff <= rating)
     two_by_two(explorer)
@@ -124,4 +125,31 @@ def ranked_pairs() -> Explorer:
         lambda: [[f"{n:,}" for n in totals.values()]],
     )
     explorer.say(describe)
+    return explorer
+
+
+@styled
+def strips() -> Explorer:
+    """The area under the curve, added up one rating's strip at a time."""
+    explorer = Explorer("The area, strip by strip", strip=Slider("Strip", range(1, 6), "{} of 5", start=3))
+    (ax,) = explorer.panels(
+        "The area under the ROC curve, cut into five upright strips. A dashed rectangle of the chosen"
+        " strip's average height has the same area as the strip."
+    )
+    x, y = roc_points(FIVE_POINT)
+    widths, heights = np.diff(x), (y[1:] + y[:-1]) / 2
+    square(ax).plot(x, y, color=INK, marker="o")
+    ax.vlines(x, 0, y, color=MUTED, linewidth=0.6)
+    explorer.derive(i=lambda strip: strip - 1)
+    explorer.area(ax, lambda i: under(x[: i + 1], y[: i + 1]), facecolor=FAINT)
+    explorer.area(ax, lambda i: under(x[i : i + 2], y[i : i + 2]), facecolor=DISEASED, alpha=0.4)
+    explorer.line(ax, lambda i: under(x[i : i + 2], heights[[i, i]]), color=INK, linestyle="--", linewidth=1)
+    explorer.drag(ax, lambda i: (x[i] + widths[i] / 2, heights[i] / 2), "strip", upright=True)
+    explorer.table(
+        ["", "Width", "Average height", "Area"],
+        ["This strip"],
+        lambda i: [[f"{widths[i]:.2f}", f"{heights[i]:.2f}", f"{widths[i] * heights[i]:.3f}"]],
+    )
+    explorer.say(lambda i: f"The shaded strips add up to {(widths * heights)[: i + 1].sum():.3f}.")
+    explorer.say("The ratings are a reconstruction.")
     return explorer

@@ -36,6 +36,8 @@ def crossing_curves() -> Explorer:
 
     explorer.derive(span=lambda lowest: 1 - lowest)
     explorer.area(square(left), lambda span: bars(span / 2, 1, width=span), facecolor=MUTED, alpha=0.15)
+    explorer.line(left, lambda span: (span, [0, 1]), color=MUTED, linewidth=1)
+    explorer.drag(left, lambda span: (span, 0.4), "lowest", upright=True)
     right.set(xlim=(-0.6, 1.6), ylim=(0, 100), ylabel="Average sensitivity in the range (%)")
     right.set_xticks([0, 1], list(SLOPES))
     for i, (name, slope) in enumerate(SLOPES.items()):
@@ -55,7 +57,7 @@ def crossing_curves() -> Explorer:
 
 @styled
 def equal_areas() -> Explorer:
-    """Halligan, Altman and Mallett's two tests with an AUC of 0.89, and what each does to 1,000 patients."""
+    """Halligan, Altman and Mallett's two tests with an AUC of 0.89, and what each does to 10,000 patients."""
     tests = {"More sensitive": MORE_SENSITIVE, "More specific": MORE_SPECIFIC}
     explorer = Explorer(
         "Two tests with an AUC of 0.89",
@@ -64,17 +66,18 @@ def equal_areas() -> Explorer:
     )
     left, right = explorer.panels(
         "The two tests' ROC curves, with each one's point at the current threshold.",
-        "Bars of the missed cancers and false alarms that each test gives in 1,000 patients.",
+        "Bars of the missed cancers and false alarms that each test gives in 10,000 patients.",
         widths=(1, 1.2),
     )
     explorer.derive(  # each has a value for either test
         x=lambda cutoff: np.array([one.false_positive_rate[one.point(cutoff)] for one in tests.values()]),
         y=lambda cutoff: np.array([one.sensitivity[one.point(cutoff)] for one in tests.values()]),
-        missed=lambda prevalence, y: 1000 * (prevalence * (1 - y)),
-        alarms=lambda prevalence, x: 1000 * ((1 - prevalence) * x),
+        missed=lambda prevalence, y: 10_000 * (prevalence * (1 - y)),
+        alarms=lambda prevalence, x: 10_000 * ((1 - prevalence) * x),
     )
     square(left)
-    right.set(xlim=(-0.6, 1.6), ylim=(0, 800), ylabel="Per 1,000 patients")
+    right.set(xlim=(-0.6, 1.6), ylim=(0, 8000), ylabel="Per 10,000 patients")
+    right.yaxis.set_major_formatter("{x:,.0f}")
     right.set_xticks([0, 1], list(tests))
     # Both are mistakes, so both are hatched; the pattern tells them apart without colour.
     crossed = shading(DISEASED, wrong=True) | {"hatch": "xxxxx"}
@@ -82,8 +85,9 @@ def equal_areas() -> Explorer:
     for i, (name, curve) in enumerate(tests.items()):
         left.plot(*roc_points(curve), label=name, marker=marker(i), markersize=3, **series(i))
         explorer.points(left, lambda x, y: (x[i], y[i]), marker=marker(i), markersize=7, **series(i))
-        labelled_bar(explorer, right, i - 0.2, lambda missed: missed[i], "{:.0f}", width=0.36, **crossed)
-        labelled_bar(explorer, right, i + 0.2, lambda alarms: alarms[i], "{:.0f}", width=0.36, **striped)
+        explorer.drag(left, lambda x, y: (x[i], y[i]), "cutoff")
+        labelled_bar(explorer, right, i - 0.2, lambda missed: missed[i], "{:,.0f}", width=0.36, **crossed)
+        labelled_bar(explorer, right, i + 0.2, lambda alarms: alarms[i], "{:,.0f}", width=0.36, **striped)
     left.legend(loc="lower right")
     right.legend(right.patches[:2], ["Missed", "False alarms"], loc="upper right", ncols=2)
     areas = [f"{curve.area:.2f}" for curve in tests.values()]
@@ -94,8 +98,8 @@ def equal_areas() -> Explorer:
     )
     explorer.say(
         lambda missed, alarms: (
-            f"In 1,000 patients the more sensitive test misses {missed[0]:.0f} and raises {alarms[0]:.0f}"
-            f" false alarms; the more specific test misses {missed[1]:.0f} and raises {alarms[1]:.0f}."
+            f"In 10,000 patients the more sensitive test misses {missed[0]:,.0f} and raises {alarms[0]:,.0f}"
+            f" false alarms; the more specific test misses {missed[1]:,.0f} and raises {alarms[1]:,.0f}."
         )
     )
     explorer.say("The ratings are reconstructions.")

@@ -19,9 +19,15 @@ PAIRED_SIZE, OLD_AUC, NEW_AUC = 60, 0.8, 0.86
 
 
 def simulated_studies(size: int) -> list[Curve]:
-    """Studies of one test, each with this many diseased and as many non-diseased patients."""
+    """Studies of one test, each with this many diseased and as many non-diseased patients.
+
+    A batch can have no miss at all by luck, so this is the first in which 1 interval in 20 misses the truth.
+    """
     truth, rng = np.arange(2 * size) < size, np.random.default_rng(size)
-    return [Curve.from_scores(truth, rng.normal(separation(TRUE_AUC) * truth)) for _ in range(STUDIES)]
+    while True:
+        batch = [Curve.from_scores(truth, rng.normal(separation(TRUE_AUC) * truth)) for _ in range(STUDIES)]
+        if sum(not auc.low <= TRUE_AUC <= auc.high for auc in map(curve_auc, batch)) == STUDIES // 20:
+            return batch
 
 
 @styled
@@ -60,11 +66,12 @@ def repeated_samples() -> Explorer:
     explorer.line(right, lambda aucs, holds: strokes(aucs, ~holds), **missed)
     explorer.points(right, lambda values: (np.arange(STUDIES) + 1, values), color=INK, markersize=2)
     right.legend(loc="lower right", ncols=2)
+    explorer.drag(right, lambda study: (study, 0.42), "study", upright=True)
     explorer.say(
         lambda aucs, study, values, holds: (
             f"This study found an AUC of {_with_interval(aucs[study - 1])}."
             f" The {STUDIES} studies found AUCs from {min(values):.2f} to {max(values):.2f},"
-            f" and {holds.sum()} of their intervals hold the true {TRUE_AUC:.2f}."
+            f" and {holds.sum()} of their intervals hold the true {TRUE_AUC:.2f}. We picked a typical batch."
         )
     )
     return explorer
