@@ -71,8 +71,8 @@ QUADAS = [
         ["Question", "Answer", "Where the paper says so"],
         [
             *([question, _ANSWER, ""] for question in questions),
-            ["So the risk of bias here is…", _JUDGEMENT, ""],
-            *([[f"Our concern that {concern} is…", _JUDGEMENT, ""]] if concern else []),
+            ["So how high is the risk of bias here?", _JUDGEMENT, ""],
+            *([[f"How great is our concern that {concern}?", _JUDGEMENT, ""]] if concern else []),
         ],
     )
     for domain, (*questions, concern) in _DOMAINS.items()

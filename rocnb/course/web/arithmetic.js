@@ -22,7 +22,7 @@
     return { value, low: Math.min(centre / factor, value), high: Math.max(centre * factor, value) };
   };
 
-  const postTest = (before, ratio) => 1 / (1 + (1 - before) / (before * ratio));
+  const postTest = (before, ratio) => 1 / (1 + Math.exp(-Math.log(before / (1 - before)) - Math.log(ratio)));
 
   const ppv = (table, prevalence) => {
     const ratio = likelihoodRatio(table);

@@ -19,13 +19,17 @@
     const add = (node) => {
       if (!body) begin();
       body.append(node);
-      if (spills() && body.children.length > 1 && !node.previousElementSibling.matches(".rocnb-steps")) {
-        begin();
-        body.append(node);
-      }
+      if (body.children.length === 1 || node.previousElementSibling.matches(".rocnb-steps")) return;
+      // Slightly smaller type is better than a table parted from the one that it is worked from.
+      const size = body.style.fontSize;
+      shrink(90);
+      if (!spills()) return;
+      body.style.fontSize = size;
+      begin();
+      body.append(node);
     };
-    const shrink = () => {
-      for (let size = 95; spills() && size >= 70; size -= 5) body.style.fontSize = `${size}%`;
+    const shrink = (least = 70) => {
+      for (let size = 95; spills() && size >= least; size -= 5) body.style.fontSize = `${size}%`;
     };
     // A copy of a list or table takes its items one by one, and is copied again when the slide is full.
     const flow = (block, holder) => {
@@ -66,8 +70,12 @@
         if (has(block, ".rocnb-reveal")) guard = block.querySelector("[aria-expanded]");
         if (!steps) body = null;
       } else if (block.matches("ol, ul")) flow(block, "ol, ul");
-      else if (has(block, "tbody")) flow(block, "tbody");
-      else add(block.cloneNode(true)), shrink();
+      else {
+        const copy = block.cloneNode(true);
+        add(copy);
+        if (!spills() || !has(block, "tbody")) shrink();
+        else copy.remove(), flow(block, "tbody");
+      }
     }
 
     // An answer's slides are passed over until its button has been pressed.
