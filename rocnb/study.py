@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from rocnb.errors import InputError, suggestion
 from rocnb.indexing import Coded, Codes, Index, coded
-from rocnb.text import MINUS, count, listing, quoted
+from rocnb.text import MINUS, count, listing, quoted, were
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,13 @@ class Intake:
     left_out: Mapping[str, int] = field(default_factory=dict)  # reason -> rows dropped whole
     blank_scores: Mapping[str, int] = field(default_factory=dict)  # test -> results missing in kept rows
     notes: tuple[str, ...] = ()  # one sentence for each recoding, with its count
+
+    def account(self) -> str:
+        """A sentence on the rows that were left out, if any were."""
+        if not (total := sum(self.left_out.values())):
+            return ""
+        why = listing(f"{reason} ({n:,})" for reason, n in self.left_out.items())
+        return f"Of {count(self.rows, 'row')} of data, {total:,} {were(total)} left out: {why}."
 
 
 class Reads(NamedTuple):

@@ -8,6 +8,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+import rocnb
+
 ROOT = Path(__file__).parent.parent
 REFERENCE = ROOT.parent / "shared" / "reference"
 
@@ -35,3 +37,15 @@ def results(folder):
     table = pd.read_csv(Path(folder) / "results.csv", dtype=str, keep_default_na=False)
     numbers = ["n", "estimate", "se", "low", "high", "df", "p"]
     return table.assign(**{name: [float(cell or "nan") for cell in table[name]] for name in numbers})
+
+
+def refusal(*arguments, using=rocnb.read, **options):
+    with pytest.raises(rocnb.InputError) as caught:
+        using(*arguments, **options)
+    return str(caught.value)
+
+
+def auc_of(study, test=None):
+    """One test's AUC, averaged over its readers."""
+    each = [reads for name, _, reads in study.cells() if name == (test or study.reference)]
+    return sum(rocnb.auc(reads.truth, reads.score).value for reads in each) / len(each)

@@ -6,9 +6,9 @@ from datetime import date
 import numpy as np
 import pandas as pd
 import pytest
+from support import refusal
 
 import rocnb
-from rocnb import InputError
 
 TRUTH = [0, 0, 0, 0, 1, 1, 1, 1]
 SCORE = [0.5, 1.5, 2.5, 3.5, 2.0, 3.0, 4.5, 1234.5]
@@ -43,12 +43,6 @@ def reads(readers=("R1", "R2", "R3"), tests=("CT", "MRI")):
 
 def content(study):
     return [(test, reader, list(r.truth), list(r.score)) for test, reader, r in study.cells()]
-
-
-def refusal(*arguments, using=rocnb.read, **options):
-    with pytest.raises(InputError) as caught:
-        using(*arguments, **options)
-    return str(caught.value)
 
 
 def notes(study):
@@ -175,12 +169,15 @@ def with_one(value, others):
         *((code, RATINGS) for code in (9, -1, -9, 55, 99, -99, 999, 44624)),
         (999, list(range(0, 101, 5))),
         (-99, MARKER),
+        (-99, [x - 10 for x in MARKER]),
         (99, [x / 50 for x in MARKER]),
     ],
 )
 def test_a_code_far_off_the_scale_is_refused(value, others):
     message = refusal(with_one(value, others))
-    assert f'row {len(others) + 1}, column "score": "{value}" is far outside' in message
+    assert f'row {len(others) + 1}, column "score"' in message and f"--missing {value};" in message
+    assert list(rocnb.read(with_one(value, others), missing=value).score) == pytest.approx(others)
+    assert rocnb.read(with_one(value, others), missing="none").score[-1] == value
 
 
 @pytest.mark.parametrize(
@@ -194,7 +191,7 @@ def test_a_code_far_off_the_scale_is_refused(value, others):
         (99, MARKER),
         (44624, MARKER),
         (999, [10 * x for x in MARKER]),
-        (-99, [x - 10 for x in MARKER]),
+        (-99, [4 * x - 70 for x in MARKER]),
     ],
 )
 def test_an_extreme_measurement_is_kept(value, others):
@@ -336,7 +333,8 @@ def test_repeated_patients_never_pass_for_different_ones():
     assert "--cluster patient" in refusal(lesions)
     assert "--cluster patient in place of --case" in refusal(lesions, case="patient")
     assert list(rocnb.read(lesions, cluster="patient", case="lesion").cluster) == [0, 0, 1, 1, 2, 2, 3, 3]
-    assert "8 cases appear to come from 4 patients" in notes(rocnb.read(lesions, case="number"))
+    assert "--cluster patient" in refusal(lesions, case="number")
+    assert "analysed as independent" in notes(rocnb.read(lesions, case="number", ignore="patient"))
 
 
 def test_rows_of_one_case_are_linked_or_asked_about():
@@ -431,7 +429,8 @@ def test_a_covariate_on_the_readers_scale_is_asked_about(readers, name, first):
     table.insert(1 if first else table.shape[1], name, [1, 2, 3, 4, 5, 3] * 2)
     message = refusal(table, wide="{reader}")
     assert f'not clear that "{name}"' in message
-    assert " ".join(f"--score {reader}" for reader in readers) + "\n" in message
+    assert "--ignore" in message and " ".join(f"--score {reader}" for reader in readers) in message
+    assert rocnb.read(table, wide="{reader}", ignore=name).readers == tuple(readers)
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,12 @@ from rocnb.analysis.pooling import BOUND, INDEPENDENT, MEASURED
 from rocnb.simulate import Population, table
 from rocnb.stats.shared_cases import agreement
 
+
+def independent(name):
+    """The reference results take several tables from one study as independent."""
+    return pd.read_csv(reference(f"public/{name}")).drop(columns="study_id", errors="ignore")
+
+
 PUBLIC = ["auditc", "dementia", "smoking", "chexpert_cardiomegaly"]
 # The default comes first; these are the places of the rows that other software gives.
 MODELS = {"glmm": 1, "reitsma": 2, "reitsma_single_correction": 3}
@@ -29,7 +35,7 @@ def counts(*rows, **fields):
 @pytest.mark.parametrize("name", PUBLIC)
 def test_both_models_match_lme4_and_mada(name):
     known = expected("sroc")["datasets"][name]
-    result = rocnb.summary_roc(rocnb.read(reference(f"public/{known['file']}")))
+    result = rocnb.summary_roc(rocnb.read(independent(known["file"])))
     for model, place in MODELS.items():
         if model not in known:
             continue

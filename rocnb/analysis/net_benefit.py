@@ -12,7 +12,7 @@ from rocnb.analysis.compare import compare_calls
 from rocnb.analysis.comparisons import with_holm
 from rocnb.analysis.net_benefit_bootstrap import bootstrap
 from rocnb.analysis.operating_points import at_cutoffs
-from rocnb.analysis.panel import calls, panel, performance, require_cases, shortage
+from rocnb.analysis.panel import calls, panel, performance, require_cases, shortage, users_of_both
 from rocnb.analysis.readers import groups_apart
 from rocnb.analysis.results import RATES, Results, Row, row, versus
 from rocnb.analysis.samples import COMPLETE_PAIRS, RESAMPLES
@@ -60,7 +60,7 @@ def net_benefit(
         name, whole = versus(new, study.reference), called.only(tests=(study.reference, new))
         pair = _paired(whole)
         names: dict[str, Any] = {"n": len(pair.truth), "test": name}
-        names |= {} if pair is whole else COMPLETE_PAIRS
+        names |= {} if pair is whole or len(pair.readers) > 1 else COMPLETE_PAIRS
         trade = tradeoffs[new] = _tradeoff(pair, level, fixed)
         even = _break_even(trade, new, study.reference)
         if prevalence is not None:
@@ -126,9 +126,11 @@ def _changes(study: Study, level: float, fixed: str | None) -> Results:
 
 
 def _paired(pair: Study) -> Study:
-    """With one reader, the cases that have both results, unless those are too few to give a variance."""
+    """The readers who used both tests; or with one reader, the cases that have both, unless too few do."""
     both = (np.bincount(pair.case) == 2)[pair.case]
-    if len(pair.readers) > 1 or both.all() or not both.any():
+    if len(pair.readers) > 1:
+        return users_of_both(pair, *pair.tests) or pair
+    if both.all() or not both.any():
         return pair
     complete = pair.where(both)
     return pair if shortage(complete) else complete

@@ -53,14 +53,22 @@ def shortage(study: Study, metric: Metric = metrics.empirical_auc) -> list[str]:
                 lines.append(
                     f"reader {reader} has {has} under test {test}" if reader else f"{test} has {has}"
                 )
-    # Readers may each keep to one test. Otherwise a gap would confuse the tests with who used them.
-    if (used.sum(axis=0) > 1).any():
-        gaps = np.argwhere(~used)
-        lines += [f"reader {study.readers[j]} has no cases under test {study.tests[i]}" for i, j in gaps]
-    elif len(study.readers) > 1:
+    if len(study.readers) > 1:
         alone = np.flatnonzero(used.sum(axis=1) == 1)
         lines += [f"test {study.tests[i]} has only reader {study.readers[used[i].argmax()]}" for i in alone]
     return lines
+
+
+def users_of_both(study: Study, reference: str, new: str) -> Study | None:
+    """The two tests with the readers who used both, if two or more did and others did not.
+
+    Comparing every reader's average would confuse the tests with who used them.
+    """
+    used = [
+        {name for name in study.readers if len(study.reads(test, name).case)} for test in (reference, new)
+    ]
+    both = tuple(name for name in study.readers if name in used[0] & used[1])
+    return study.only(tests=(reference, new), readers=both) if 1 < len(both) < len(study.readers) else None
 
 
 def require_cases(study: Study, metric: Metric = metrics.empirical_auc) -> None:

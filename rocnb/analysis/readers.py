@@ -157,11 +157,12 @@ class _Analysis:
                 plain = difference(float(value), float(se), _OWN, level=self.level)
                 estimate = bounded(plain, min(self._units(cases)), top=self.top, level=self.level)[0]
             yield self._row(estimate, cases, test, reader)
-        for new, reference in contrasts(study.tests) if found.crossed else ():
-            weights = self._weights(new, reference)
-            for reader, value, se in zip(
-                study.readers, weights @ found.values, found.reader_se(weights), strict=True
-            ):
+        for new, reference in contrasts(study.tests):
+            changes = found.values[study.tests.index(new)] - found.values[study.tests.index(reference)]
+            errors = found.reader_se(self._weights(new, reference))
+            for reader, value, se in zip(study.readers, changes, errors, strict=True):
+                if np.isnan(value):
+                    continue
                 cases = _union(seen[new, reader], seen[reference, reader])
                 plain = difference(float(value), float(se), _OWN, level=self.level)
                 for estimate in floored(plain, self._least(cases), top=self.top, level=self.level):
@@ -182,13 +183,21 @@ class _Analysis:
                 sound[group] = part
         families: dict[tuple[str, ...], list[list[Row]]] = {tests: [] for tests in quantities}
         for new, reference in contrasts(tuple(sound)):
-            both = replace(
+            every = replace(
                 self, study=panel.side_by_side(study, (reference, new)), group=versus(new, reference)
             )
-            cases = both._cases(*both.study.tests)
             fewest = min(sound[new]._fewest, sound[reference]._fewest)
             for tests in quantities:
-                weights = np.outer([-1, 1], self._weights(*tests)).ravel()
+                both, weights = every, np.outer([-1, 1], self._weights(*tests)).ravel()
+                if len(tests) == 2 and (pair := self._users_of_both(*tests)):
+                    if not all(
+                        part._users_of_both(*tests) or part.performance.crossed
+                        for part in (sound[new], sound[reference])
+                    ):
+                        continue
+                    both = replace(every, study=panel.side_by_side(pair.study, (reference, new)))
+                    weights = np.outer([-1, 1], pair._weights(*tests)).ravel()
+                cases = both._cases(*both.study.tests)
                 estimates = both.performance.estimates(weights, level=self.level, fixed=self.held_fixed)
                 if self.fixed != "cases" and not study.groups_readers:
                     estimates.insert(0, on_few_cases(estimates[0], fewest, len(tests), level=self.level))
@@ -198,7 +207,14 @@ class _Analysis:
         for family in families.values():
             yield from with_holm(family)
 
+    def _users_of_both(self, new: str, reference: str) -> "_Analysis | None":
+        pair = None if self.performance.crossed else panel.users_of_both(self.study, reference, new)
+        return replace(self, study=pair) if pair else None
+
     def _difference(self, new: str, reference: str) -> list[Row]:
+        if pair := self._users_of_both(new, reference):
+            whose = f"the {len(pair.study.readers)} readers who used both tests"
+            return [one.noting(whose) for one in pair._difference(new, reference)]
         weights, cases = self._weights(new, reference), self._cases(new, reference)
         found = self._estimates(weights, pooled=True)
         if len(weights) > 2:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from rocnb.cli.options import add_options, say, typed
 from rocnb.report.check import Printed, check
 from rocnb.report.plan import OPTIONS, plan
-from rocnb.report.request import Options
+from rocnb.report.request import Options, taken
 
 if TYPE_CHECKING:
     from rocnb.report.findings import Findings
@@ -39,8 +39,10 @@ def add(commands: Any) -> None:
 
 def _connect(parser: ArgumentParser, work_out: Callable[..., "Findings"], options: Options) -> None:
     def run(arguments: Namespace) -> int:
-        findings = work_out(**typed(arguments, options))
+        findings = work_out(**(given := typed(arguments, options)))
         page = findings.save(arguments.output) if arguments.output else None
+        if understood := taken(given, options):
+            say(f"{understood}\n")
         say(repr(findings))
         if page:
             print(f"\nPage: {page}")

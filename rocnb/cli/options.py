@@ -23,7 +23,7 @@ def add_options(parser: ArgumentParser, options: Options) -> dict[str, Any]:
         help = about["help"].replace("%", "%%") + ("; repeats" if about["convert"] is convert.texts else "")
         add = groups[about["topic"]].add_argument
         if name == "data":
-            add(name, nargs="?", metavar=about["metavar"], help=help)
+            add(name, nargs="*", metavar=about["metavar"], help=help)
         else:
             flags = ["-o", flag(name)] if name == "output" else [flag(name)]
             add(*flags, action="append", metavar=about["metavar"], help=help)

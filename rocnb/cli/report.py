@@ -14,7 +14,7 @@ def add(commands: Any) -> None:
     parser = commands.add_parser(
         "report",
         help="turn a study's table into a report",
-        usage="rocnb report DATA [-o DIR] [options]\n       rocnb report --example NAME\n"
+        usage="rocnb report DATA [DATA ...] [-o DIR] [options]\n       rocnb report --example NAME\n"
         "       rocnb report --settings FILE [FILE ...]",
         description="Analyse an accuracy study, a reader study or a table of 2x2 counts. A column "
         "named after its role (truth, score, case, reader, test, cluster, group) needs no option.",

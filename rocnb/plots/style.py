@@ -115,6 +115,8 @@ def legend_below(figure: Figure, *, title: str = "") -> Figure:
         entries |= dict(zip(names, handles, strict=True))
         if own := ax.get_legend():
             own.remove()
+    if not entries:
+        return figure
     column = 0.5 + 0.06 * max(map(breadth, "\n".join(entries).split("\n")))  # inches
     rows = ceil(len(entries) / max(figure.get_figwidth() // column, 1))
     layout: dict[str, Any] = {"ncols": ceil(len(entries) / rows), "handlelength": 2.6, "columnspacing": 1.2}

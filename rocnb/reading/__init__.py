@@ -1,10 +1,17 @@
-"""From a file, through one grid of cells, to a Study or Counts. `read` runs these steps in turn.
+"""From files, through one grid of cells, to a Study or Counts. `read` runs these steps in turn.
 
-1. `files` opens any format as a `Grid`. `programs` lays out JAFROC and iMRMC files as long tables.
-2. `table` finds the `Table` in the grid, with `header` and `margins`.
-3. `layout` gives each `Column` its role. `two_by_two`, `wide` and `tallies` each know one shape of table.
-4. `assemble` makes the study from its `cases`, `truth` and `scores`, on the `scales` that were declared.
-5. `checks` refuses a study that cannot be what its author meant.
+Every row, column and value is accounted for. Where the table could mean two things that change the answer,
+a step adds to the `questions`, which are all asked at the end. `hints` are what headings suggest.
 
-`cells` and `numbers` say what a cell means, for every step.
+1. `files` opens any format as a `Grid`: `delimited`, `workbook` (with its `marks`), `labelled`, `programs`.
+2. `table` finds the `Table` in the grid, with `header` and `margins`. `sources` stacks several, and `join`
+   adds columns.
+3. `layout` gives each `Column` its role. `two_by_two`, `wide` (with `bystanders`) and `tallies` each know
+   one shape of table.
+4. Rows become cases: `summaries` go, `scattered` entries are gathered, and `selection` applies `conditions`.
+5. `assemble` makes the study from its `cases` (with `identifiers`), `truth` and `scores` (with `strays`), on
+   the `scales` that were declared.
+6. `checks` asks about a study that cannot be what its author meant.
+
+`cells`, `numbers` and `missing` say what a cell means, for every step.
 """

@@ -3,17 +3,21 @@
 An entry is one cell of scores: a row of a long table has one, and a row of a wide table several.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from rocnb.errors import InputError
 from rocnb.indexing import Codes
 from rocnb.reading.cases import check_independence, link_rows, read_groups
-from rocnb.reading.cells import MISSING, key
+from rocnb.reading.cells import MISSING, first_spellings, key
+from rocnb.reading.checks import ask_about_direction, refuse_one_class
 from rocnb.reading.column import Column, Flags, Labels
-from rocnb.reading.grid import check_limit
+from rocnb.reading.grid import Cells, check_limit
 from rocnb.reading.layout import Layout
 from rocnb.reading.numbers import Floats
+from rocnb.reading.options import typed
 from rocnb.reading.scales import Declared
 from rocnb.reading.scores import Scores
 from rocnb.reading.truth import Sides, read_truth
@@ -23,8 +27,9 @@ from rocnb.study import Intake, Scale, Study
 def assemble(layout: Layout) -> Study:
     """The study of every entry that has a truth and a score."""
     columns, results = layout.columns, layout.results
+    layout.check(layout.used)
     case = link_rows(layout)
-    truth = read_truth(layout, case)
+    truth = read_truth(layout)
     # The roles that say whose read a row is.
     naming: list[str] = [role for role in ("reader", "test", "cluster") if role in columns]
     if case:
@@ -39,7 +44,7 @@ def assemble(layout: Layout) -> Study:
     row = np.tile(rows, len(results))  # of each entry
     kept = np.flatnonzero(np.bincount(row[scored]))  # the rows with any score
     blanks = np.bincount(test.codes[~scored & np.isin(row, kept)], minlength=len(test.names))
-    check_independence(layout, kept, linked=case is not None)
+    check_independence(layout, kept, case)
     for role in naming:
         layout.notes += columns[role].spelling_notes(listed=role in ("reader", "test"))
     groups = None
@@ -66,6 +71,9 @@ def assemble(layout: Layout) -> Study:
             blank_scores={name: int(n) for name, n in zip(test.names, blanks, strict=True) if n},
         ),
     )
+    if not truth.guessed:
+        refuse_one_class(study)
+    ask_about_direction(study, layout.questions, guessed=truth.guessed)
     return study if declared.reference == study.reference else study.with_reference(declared.reference)
 
 
@@ -82,7 +90,8 @@ def _usable_rows(layout: Layout, naming: list[str], known: Flags) -> Codes:
             gaps.append(column[blank[has_result]])
             reasons += [f"the {role} is missing"] * sum(has_result)
     if reasons:
-        Column.stack(gaps).refuse(reasons, "Fill these in; each row with a result needs its own entry.")
+        with layout.questions.deferred():
+            Column.stack(gaps).refuse(reasons, "Fill these in; each row with a result needs its own entry.")
     if not usable.any():
         raise InputError(
             f'No row has both a result and a usable label in column "{layout.columns["truth"].name}".\n'
@@ -108,29 +117,45 @@ def _read_scores(
     layout: Layout, rows: Codes, declared: Declared, calls: Sides
 ) -> tuple[Floats, dict[str, Scale]]:
     """Each entry's score, turned so that higher means disease, and the scale of each test and algorithm."""
-    cells = Column.stack([each.column[rows] for each in layout.results])
+    parts = [each.column[rows] for each in layout.results]
+    cells = Column.stack(parts) if len(parts) > 1 else parts[0]
     values, faults, read = np.empty(len(cells)), np.empty(len(cells), dtype=object), []
     for pool in declared.pools:
-        scores = Scores(cells[pool.entries], pool.name, layout.order, calls, risk=declared.is_risk(pool))
+        own = cells[pool.entries]
+        own = replace(own, name=own.header[own.position]) if len(parts) > 1 else own
+        scores = Scores(own, pool.name, layout, calls, risk=declared.is_risk(pool))
         values[pool.entries], faults[pool.entries] = scores.values[scores.codes], scores.faults[scores.codes]
-        layout.notes += scores.notes
         read.append(scores)
-    remedy = "Correct them in the file, or empty them to leave those results out."
-    if any(scores.has_strays for scores in read):
-        remedy += "\nIf such a rating is meant as written, list every step of the scale with --order."
-    cells.refuse(faults, remedy)
+    with layout.questions.deferred():
+        cells.refuse(faults, _remedy(cells, faults))
     if not any(scores.ordered for scores in read):
         layout.options.refuse(["order"], "no test's results are all among its labels")
     scales: dict[str, Scale] = {}
     for pool, scores in zip(declared.pools, read, strict=True):
         if np.isnan(scores.values).all():
+            layout.questions.settle()
             raise InputError(
                 f"There are no results for {scores.name}: every cell is empty.\n"
                 "Fill them in, or leave it out."
             )
         scale = scales[pool.name] = declared.scale(pool, scores)
+        layout.notes += scores.notes
         for test in pool.own_tests:
             scales.setdefault(test, scale)
         if scale.lower:
             values[pool.entries] = 0.0 - values[pool.entries]
+    for misses in declared.misses.values():
+        if all(misses):  # one cut-off for several tests need not be reached under each
+            layout.ask(misses[0])
     return values, scales
+
+
+def _remedy(cells: Column, faults: Cells) -> str:
+    """A few different words, such as "QNS" and "haemolysed", are likely to mean that there was no result."""
+    remedy = "Correct them in the file, or empty them to leave those results out."
+    words = list(first_spellings(cells[faults == "is not a number"].texts()).values())
+    if 0 < len(words) <= 5:
+        remedy += f"\nIf they mean no result, use {' '.join(f'--missing {typed(word)}' for word in words)}"
+    if any("or a list" in fault for fault in set(faults[faults != ""])):
+        remedy += "\nIf the commas are decimal marks, use --missing none"
+    return remedy

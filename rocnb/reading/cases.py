@@ -5,9 +5,10 @@ import pandas as pd
 
 from rocnb.errors import InputError
 from rocnb.indexing import Codes
+from rocnb.reading import identifiers
 from rocnb.reading.cells import MISSING, key
 from rocnb.reading.column import Column, Labels, duplicated
-from rocnb.reading.layout import CONDITION, MODALITY, Layout
+from rocnb.reading.layout import CONDITION, FILE, MODALITY, Layout
 from rocnb.reading.options import typed
 from rocnb.text import count, quoted
 
@@ -16,10 +17,7 @@ NO_GROUP = "not recorded"
 
 def link_rows(layout: Layout) -> Labels | None:
     """The case of each row, if a case has a row for each reader or test. None if each row is a case."""
-    columns = layout.columns
-    if not layout.results[0].test:
-        _find_tests(layout)
-    varying = [columns[role] for role in ("reader", "test") if role in columns and columns[role].varies]
+    columns, varying = layout.columns, layout.varying
     if not varying:
         return None
     if "case" not in columns and not _find_case(layout, varying):
@@ -34,33 +32,73 @@ def link_rows(layout: Layout) -> Labels | None:
     return case.labels
 
 
-def _find_tests(layout: Layout) -> None:
+def name_readers_after_files(layout: Layout) -> None:
+    """Of stacked files with no other readers, each is one reader, unless they have different patients."""
+    file = layout.stacked and layout.table.column(FILE)
+    if not file or file not in layout.free or "reader" in layout.columns or layout.results[0].reader:
+        return
+    cases = [layout.columns["case"]] if "case" in layout.columns else layout.patients()
+    cases = cases or [column for column in layout.free if column is not file and _links(column, [file])]
+    truth = layout.columns.get("truth")
+    for case in cases:
+        pairs = [_pairs(case, other) for other in (file, truth or case)]
+        # Sites that each number their patients from 1 share numbers, but not truths.
+        if pairs[0] > len(case.labels.names) and pairs[1] <= 1.1 * len(case.labels.names):
+            layout.find("reader", (FILE,))
+            layout.notes.append("Each file was taken as one reader’s, and gave the reader its name.")
+            return
+    layout.ask(
+        f"The {len(file.labels.names):,} files do not seem to hold the same cases, as readers’ files would.\n"
+        f"To pool different patients, use --ignore {FILE}; to compare them too, --group {FILE}. "
+        f"If each file is a reader or a test, use --reader {FILE} or --test {FILE}."
+    )
+    layout.ignored.append(file)
+    layout.free.remove(file)
+
+
+def _pairs(first: Column, second: Column) -> int:
+    """How many different pairs of labels the rows have."""
+    both = ~first.blank & ~second.blank
+    return len(pd.unique((first.labels.codes * len(second) + second.labels.codes)[both]))
+
+
+def find_tests(layout: Layout) -> None:
     """ "Modality" names the tests beside a reader column, or where one reader has several rows for a case."""
+    if layout.results[0].test or (len(layout.results) > 1 and not layout.results[0].reader):
+        return
     columns = layout.columns
     readers = [columns["reader"]] if "reader" in columns else []
     if readers:
         layout.find("test", MODALITY)
     if "test" not in columns and any(layout.table.find(name) is not None for name in MODALITY + CONDITION):
-        cases = [columns["case"]] if "case" in columns else layout.identifiers()
+        cases = [columns["case"]] if "case" in columns else layout.patients()
         if any(duplicated(case, *readers) for case in cases):
             layout.find("test", MODALITY + CONDITION)
 
 
 def _find_case(layout: Layout, varying: list[Column]) -> bool:
     """Take the one identifier that repeats. Only tests can do without, if no column might link their rows."""
-    likely = [column for column in layout.identifiers() if column.repeats]
+    likely = [column for column in layout.patients() if column.repeats]
     if len(likely) == 1:
         layout.find("case", (likely[0].name,))
         return True
     likely = likely or [column for column in layout.free if _links(column, varying)]
+    likely = likely or [
+        column for column in _repeating(layout, layout.free) if not duplicated(column, *varying)
+    ]
     if not likely and layout.columns.get("reader") not in varying:
         return False
     names = [column.name for column in likely]
     hint = f"It may be {quoted(names, word='or')}." if names else layout.table.listing()
-    raise InputError(
-        f"Nothing says which rows belong to the same case. {hint}\n"
-        f"Name the column that identifies the case: --case {typed(names[0]) if names else 'COLUMN'}"
-    )
+    remedy = f"Name the column that identifies the case: --case {typed(names[0]) if names else 'COLUMN'}"
+    if layout.columns.get("reader") not in varying:
+        remedy += (
+            f"\nIf each test had its own cases, use {' '.join(f'--ignore {typed(name)}' for name in names)}"
+        )
+    layout.ask(f"Nothing says which rows belong to the same case. {hint}\n{remedy}")
+    if likely:
+        layout.find("case", (names[0],))
+    return bool(likely)
 
 
 def _links(column: Column, varying: list[Column]) -> bool:
@@ -76,45 +114,77 @@ def _nested(case: Labels, cluster: Labels) -> Labels:
     return Labels(codes, [f"{case.names[i % n]} of {cluster.names[i // n]}" for i in map(int, pairs)])
 
 
-def check_independence(layout: Layout, rows: Codes, *, linked: bool) -> None:
-    """Refuse rows of one patient that would pass for different patients, or note it if cases are named."""
+def check_independence(layout: Layout, rows: Codes, linked: Labels | None) -> None:
+    """Ask about rows of one patient that would pass for different patients."""
     case, cluster = layout.columns.get("case"), layout.columns.get("cluster")
-    if case and not linked:
-        named = rows[~case.blank[rows]]
-        if not cluster or duplicated(case[named], cluster[named]):
-            _refuse_repeats(case, rows, f" in place of --case {typed(case.name)}")
-    if cluster:
+    if linked:
+        rows = rows[np.unique(linked.codes[rows], return_index=True)[1]]
+    elif layout.columns.get("reader") in layout.varying:
+        return  # the case has been asked for
+    # Sites may each number their patients from 1.
+    file = layout.stacked and not linked and layout.table.column(FILE)[rows]
+    within = [cluster[rows]] if cluster else [file] if file else []
+
+    def again(column: Column) -> bool:
+        named = identifiers.codes_of(column) >= 0
+        return not within or duplicated(column[named], within[0][named])
+
+    if case and not linked and identifiers.repeats(case[rows], fewest=1) and again(case[rows]):
+        name = typed(case.name)
+        instead = f" in place of --case {name}" if layout.options.case else ""
+        _ask_about_repeats(layout, case[rows], f"--cluster {name}{instead}", f"--ignore {name}{instead}")
+    elif cluster:
         return
-    for patient in layout.identifiers():
-        if not case:
-            _refuse_repeats(patient, rows)
-            continue
-        per_case = patient[rows[np.unique(case.labels.codes[rows], return_index=True)[1]]]
-        if per_case.repeats:
-            layout.notes.append(
-                f"The {len(per_case):,} cases appear to come from "
-                f"{count(len(per_case.labels.names), 'patient')}, but were analysed as independent."
-            )
-            return
+    elif found := [column for column in _repeating(layout, layout.free, rows) if again(column)]:
+        ignored = " ".join(f"--ignore {typed(column.name)}" for column in found)
+        _ask_about_repeats(layout, found[0], f"--cluster {typed(found[0].name)}", ignored)
+    elif found := [column for column in _repeating(layout, layout.ignored, rows) if again(column)]:
+        layout.notes.append(
+            f'The {len(rows):,} cases had {len(found[0].labels.names):,} values of "{found[0].name}", and '
+            "were "
+            "analysed as independent."
+        )
+    elif not case:
+        _ask_about_gaps(layout, [column[rows] for column in layout.patients()])
 
 
-def _refuse_repeats(column: Column, rows: Codes, instead: str = "") -> None:
-    codes, names = column.labels.codes[rows], column.labels.names
+def _repeating(layout: Layout, columns: list[Column], rows: Codes | None = None) -> list[Column]:
+    witnesses = [layout.columns["truth"], *(each.column for each in layout.results[:3]), *layout.free[:30]]
+    parts = {column: column if rows is None else column[rows] for column in (*witnesses, *columns)}
+    return identifiers.repeating([parts[each] for each in columns], [parts[each] for each in witnesses])
+
+
+def _ask_about_repeats(layout: Layout, column: Column, clustered: str, ignored: str) -> None:
+    codes, names = identifiers.codes_of(column), column.labels.names
     sizes = np.bincount(codes[codes >= 0])
     repeated = np.flatnonzero(sizes > 1)
-    if not len(repeated):
-        return
-    lines = [f'Column "{column.name}" repeats {count(len(repeated), "identifier")}:']
-    for i in repeated[:10]:
-        lines.append(
-            f"  {names[i]} is in {sizes[i]:,} rows, the second in {column.where(rows[codes == i][1])}"
-        )
-    lines += [
-        f"If these rows are different lesions of one patient, use --cluster {typed(column.name)}{instead}.",
-        "If they are different tests or readers, name that column with --test or --reader.",
-        "Otherwise keep one row for each patient, or give each patient a number of their own.",
+    lines = [
+        f'Column "{column.name}" repeats {count(len(repeated), "identifier")}, as if patients had several '
+        "rows:"
     ]
-    raise InputError("\n".join(lines))
+    for i in repeated[:3]:
+        second = column.where(int(np.flatnonzero(codes == i)[1]))
+        lines.append(f"  {names[i]} is in {sizes[i]:,} rows, the second in {second}")
+    lines += [
+        f"If these rows are different lesions or visits of one patient, use {clustered}",
+        f"If they are different patients, use {ignored}",
+        "If they are different tests or readers, name that column with --test or --reader, or choose one "
+        "with --where.",
+    ]
+    layout.ask("\n".join(lines))
+
+
+def _ask_about_gaps(layout: Layout, patients: list[Column]) -> None:
+    """A patient's number that is typed only on the first of their rows."""
+    if patients and all(not c.blank[0] and c.blank.sum() >= max(3, len(c) / 10) for c in patients):
+        column, name = patients[0], typed(patients[0].name)
+        layout.ask(
+            f'Column "{column.name}" is empty in {count(column.blank.sum(), "row")} with a result, starting '
+            "at "
+            f"{column.where(int(column.blank.argmax()))}.\n"
+            f"If they belong to the patient above, fill them in and use --cluster {name}; if not, use "
+            f"--ignore {name}"
+        )
 
 
 def read_groups(layout: Layout, rows: Codes, of_readers: Codes) -> pd.Categorical:
@@ -124,7 +194,8 @@ def read_groups(layout: Layout, rows: Codes, of_readers: Codes) -> pd.Categorica
     """
     column = layout.columns["group"][rows]
     # "NA" may be North America, and "-" a receptor status.
-    named = [name for name in column.labels.names if key(name) not in MISSING - {"na", "-"}]
+    absent = (MISSING - {"na", "-"}) | layout.missing.own_codes(column)
+    named = [name for name in column.labels.names if key(name) not in absent]
     if not named:
         raise InputError(
             f'Column "{column.name}" is empty, so it gives no groups.\nFill it in, or delete it.'

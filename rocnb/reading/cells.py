@@ -10,13 +10,15 @@ import numpy as np
 
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufeff]")
 _WHOLE = re.compile(r"[+-]?\d{1,15}([.,]0+|([.,]\d+)?e[+-]\d\d?)")
+PADDING = re.compile(r"(?<![\d.,])0+(?=\d)")
 _DASHES = str.maketrans("−–—‐‑", "-----")
 
+UNSAVED = "#unsaved!"  # stands for a formula that has no saved value
 # "None" is a rating and "ND" may be "not detected", so neither is here.
 MISSING = frozenset(
     {"", "-", "--", ".", "?", "na", "n/a", "n.a", "<na>", "nan", "null", "missing"}
     | {"not available", "not applicable", "not done", "not recorded"}
-    | {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", UNSAVED}
 )
 TOTAL = re.compile(
     r"(grand |sub-?)?totals?\b.*|all (readers|studies|cases|patients|ratings)"
@@ -55,6 +57,11 @@ def key(label: str) -> str:
     return folded.rstrip(".") or folded
 
 
+def unpadded(identifier: str) -> str:
+    """The same for "P007" and "P7", but not for "1.01" and "1.1"."""
+    return PADDING.sub("", identifier)
+
+
 def first_spellings(labels: Iterable[str]) -> dict[str, str]:
     """How each label was first written, by its key."""
     first: dict[str, str] = {}
@@ -78,3 +85,11 @@ def meaning(label: str) -> str:
     if key(label) in YES or bare(label) in _ILL:
         return "positive"
     return "negative" if key(label) in NO or bare(label) in _WELL else ""
+
+
+def dash(labels: Iterable[str]) -> str:
+    """What "-" means among these labels: "negative", "either" that or no result, or "" for no result."""
+    others = {key(label) for label in labels} - MISSING
+    if "+" in others or (others and all(meaning(label) == "positive" for label in others)):
+        return "negative"
+    return "either" if any(label.startswith(("pos", "+")) for label in others) else ""

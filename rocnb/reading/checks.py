@@ -1,9 +1,13 @@
 """Refusals of a study that was read without fault, but cannot be what its author meant."""
 
+from collections.abc import Iterable
+
 import numpy as np
+from scipy import special
 
 from rocnb.errors import InputError
 from rocnb.reading.options import typed
+from rocnb.reading.questions import Questions
 from rocnb.stats.auc import auc
 from rocnb.stats.estimate import Estimate
 from rocnb.stats.metrics import empirical_auc
@@ -34,32 +38,69 @@ def refuse_one_class(study: Study) -> None:
         raise InputError("\n".join([f"{need} These have only one kind:", *lines, remedy]))
 
 
-def refuse_reversed(study: Study) -> None:
-    """Stop where no direction was declared and the whole AUC interval lies under 0.5. Never flip it."""
-    pools: dict[tuple[str, str], list[Reads]] = {}
+def ask_about_direction(study: Study, questions: Questions, *, guessed: bool) -> None:
+    """Ask where no direction was declared and the whole AUC interval lies under 0.5. Never flip a score.
+
+    If the label for disease was `guessed`, say which answer to that question would call for --lower too.
+    """
+    pools: dict[tuple[str, str], dict[str, Reads]] = {}
     for test, reader, reads in study.cells():
         if not study.scale(test, reader).declared:
-            pools.setdefault((test, reader if reader in study.algorithms else ""), []).append(reads)
-    lines, lower, higher = [], [], []
-    for (test, algorithm), pool in pools.items():
-        area = _area(study, pool)
-        if area is not None and area.high < 0.5:
-            name = algorithm or test
-            end = "higher" if study.scale(test, algorithm).lower else "lower"
-            what = "readers’ average AUC" if len(pool) > 1 else "AUC"
-            lines.append(
-                f'For "{name}", {end} results go with disease: the {what} is {number(area.value)} '
-                f"(95% CI {number(max(area.low, 0))} to {number(area.high)})."
-            )
-            lower.append(f"--lower {typed(name)}")
-            higher.append(f"--higher {typed(name)}")
+            pools.setdefault((test, reader if reader in study.algorithms else ""), {})[reader] = reads
+    areas = {pool: area for pool, each in pools.items() if (area := _area(study, list(each.values())))}
+    under = {
+        algorithm or test: (test, algorithm) for (test, algorithm), area in areas.items() if area.high < 0.5
+    }
+    intake = study.intake
+    if guessed:
+        over = dict.fromkeys(algorithm or test for (test, algorithm), area in areas.items() if area.low > 0.5)
+        sides = ((intake.positive, under), (intake.negative, over)) if len(intake.negative) == 1 else ()
+        lines = [
+            f"If {quoted(label)} means disease, lower results of {quoted(names)} go with it: add "
+            f"{_each('lower', names)}"
+            for label, names in sides
+            if names
+        ]
+        questions.add("\n".join(lines), to=f'Column "{intake.truth_column}" holds')
+        return
+    lines = []
+    for name, pool in under.items():
+        area, end = areas[pool], "higher" if study.scale(*pool).lower else "lower"
+        what = "readers’ average AUC" if len(pools[pool]) > 1 else "AUC"
+        lines.append(
+            f'For "{name}", {end} results go with disease: the {what} is {number(area.value)} '
+            f"(95% CI {number(max(area.low, 0))} to {number(area.high)})."
+        )
     if lines:
-        intake = study.intake
-        raise InputError(
-            "\n".join(lines) + f"\nIf lower results mean disease, add {' '.join(lower)}; if higher ones do, "
-            f"{' '.join(higher)}.\nOr check the truth: {quoted(intake.positive)} in column "
+        questions.ask(
+            "\n".join(lines)
+            + f"\nIf lower results mean disease, add {_each('lower', under)}; if higher ones do, "
+            f"{_each('higher', under)}\nOr check the truth: {quoted(intake.positive)} in column "
             f'"{intake.truth_column}" was taken to mean disease (--positive).'
         )
+    for (test, algorithm), area in areas.items():
+        if area.high >= 0.5 and not algorithm and (odd := _backwards(pools[test, ""])):
+            questions.ask(
+                f'Unlike the other readers, {quoted(odd)} gave lower results for "{test}" to the diseased.\n'
+                "If they used the scale backwards, correct it in the file; if not, use --higher "
+                f"{typed(test)}"
+            )
+
+
+def _each(option: str, names: Iterable[str]) -> str:
+    return " ".join(f"--{option} {typed(name)}" for name in names)
+
+
+def _backwards(pool: dict[str, Reads]) -> list[str]:
+    """The readers whose AUC is further under 0.5 than guessing would put one reader in a thousand studies."""
+    found = []
+    for reader, reads in pool.items() if len(pool) > 1 else ():
+        m, n = int(reads.truth.sum()), int((~reads.truth).sum())
+        if min(m, n) > 1 and reads.score[reads.truth].mean() < reads.score[~reads.truth].mean():
+            z = (empirical_auc(reads.truth, reads.score)[0] - 0.5) / np.sqrt((m + n + 1) / (12 * m * n))
+            if special.ndtr(z) < 1e-3 / len(pool):
+                found.append(reader)
+    return found
 
 
 def _area(study: Study, pool: list[Reads]) -> Estimate | None:

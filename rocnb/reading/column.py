@@ -14,8 +14,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from rocnb.errors import InputError
 from rocnb.indexing import Codes
-from rocnb.reading.cells import key, text
+from rocnb.reading.cells import PADDING, key, text, unpadded
 from rocnb.reading.grid import Cells, Grid
+from rocnb.reading.numbers import Floats, numbers
 from rocnb.text import count, quoted, were
 
 Flags = NDArray[np.bool_]
@@ -55,7 +56,14 @@ class Column:
         return len(self.rows)
 
     def __getitem__(self, chosen: Flags | Codes) -> Column:
-        return replace(self, rows=self.rows[chosen], columns=self.columns[chosen])
+        rows = self.rows[chosen]
+        if (
+            len(rows) == len(self)
+            and (rows == self.rows).all()
+            and (self.columns[chosen] == self.columns).all()
+        ):
+            return self  # with all that has been worked out
+        return replace(self, rows=rows, columns=self.columns[chosen])
 
     @staticmethod
     def stack(parts: list[Column]) -> Column:
@@ -89,10 +97,11 @@ class Column:
     def labels(self) -> Labels:
         """The cells as labels. Spellings of one label are merged, under the commonest."""
         codes, cells = self.distinct
-        if self.grid.separator and "" not in cells and _ONE_SPELLING.fullmatch("".join(cells)):
+        if self.grid.separator and not self.value_labels and "" not in cells and _is_tidy(cells):
             return Labels(codes, list(cells))
         words = list(map(self.word, cells))
-        label, keys = pd.factorize(np.array([key(word) or None for word in words], dtype=object))
+        folded = (unpadded(each) if "0" in each else each for each in map(key, words))
+        label, keys = pd.factorize(np.array([each or None for each in folded], dtype=object))
         names, respelt = [""] * len(keys), 0
         others: dict[str, list[str]] = {}
         sizes = np.bincount(codes)
@@ -105,6 +114,12 @@ class Column:
                 names[label[i]] = words[i]
         spellings = "; ".join(f'{quoted(each, most=5)} as "{name}"' for name, each in sorted(others.items()))
         return Labels(label[codes], names, respelt, spellings)
+
+    @property
+    def numbers(self) -> Floats:
+        """Each cell as a number, or nan."""
+        codes, cells = self.distinct
+        return numbers(cells, separator=self.grid.separator).values[codes]
 
     @property
     def blank(self) -> Flags:
@@ -122,7 +137,7 @@ class Column:
     def spelling_notes(self, *, listed: bool = True) -> list[str]:
         """A sentence for the report, if any spellings were merged. Identifiers must not be `listed`."""
         n, spellings = self.labels.respelt, f": {self.labels.spellings}" if listed else ""
-        merged = f"differing only in letter case, spacing or notation {were(n)} merged{spellings}"
+        merged = f"differing only in letter case, spacing, padding or notation {were(n)} merged{spellings}"
         return [f'In column "{self.name}", {count(n, "entry", "entries")} {merged}.'] if n else []
 
     def where(self, i: int) -> str:
@@ -137,12 +152,25 @@ class Column:
         places = self.rows[faulty] * len(self.header) + self.columns[faulty]
         faulty = faulty[np.unique(places, return_index=True)[1]]
         lines = [f"{count(len(faulty), 'cell')} cannot be read:"]
-        for i in faulty[:MOST_LISTED]:
+        alike: dict[tuple[str, int], list[int]] = {}  # of many cells, those that are the same share a line
+        for i in faulty[: 100 * MOST_LISTED].tolist():
             shown = text(self.grid.cells[self.rows[i], self.columns[i]])[:60]
-            lines.append(f"  {self.where(i)}: " + (f'"{shown}" {why[i]}' if shown else why[i]))
-        if len(faulty) > MOST_LISTED:
-            lines.append(f"  and {len(faulty) - MOST_LISTED:,} more")
+            said = f'"{shown}" {why[i]}' if shown else why[i]
+            alike.setdefault((said, i if len(faulty) <= 20 else 0), []).append(i)
+        listed = list(alike.items())[:MOST_LISTED]
+        for (said, _), (first, *others) in listed:
+            lines.append(
+                f"  {self.where(first)}: {said}" + (f" (and {len(others):,} like it)" if others else "")
+            )
+        if rest := len(faulty) - sum(len(cells) for _, cells in listed):
+            lines.append(f"  and {rest:,} more")
         raise InputError("\n".join([*lines, remedy]))
+
+
+def _is_tidy(cells: Cells) -> bool:
+    if not _ONE_SPELLING.fullmatch("".join(cells)):
+        return False
+    return len(set(map(len, cells))) == 1 or not PADDING.search(" ".join(cells))
 
 
 def duplicated(*columns: Column) -> bool:

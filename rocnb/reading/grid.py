@@ -1,7 +1,8 @@
 """The grid of cells that every format becomes, and the limits on its size."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache, reduce
 from typing import Any
 
 import numpy as np
@@ -40,7 +41,11 @@ class Grid:
     widths: NDArray[np.intp] | None = None  # fields on each line of a text file
     first_row: int = 1  # what the user calls the top row; 0 where that row is a DataFrame's header
     labels: Mapping[int, Mapping[Any, str]] = field(default_factory=dict)  # column -> code -> value label
-    origins: Sequence[str] = ()  # where each row came from, in a grid put together from several places
+    # Where a row and column came from, in a grid put together from several places.
+    origin: Callable[[int, int], str] | None = None
+    marked: Mapping[str, Codes] = field(default_factory=dict)  # "hidden" or "struck out" -> such rows
+    weight: str = ""  # the column that SPSS weights the rows by
+    encoding: str = ""  # of text that is not Unicode
     notes: tuple[str, ...] = ()
 
     def filled(self) -> Codes:
@@ -55,8 +60,8 @@ class Grid:
 
     def where(self, row: int, column: int, name: str) -> str:
         """A cell's place, as the user would look for it."""
-        if self.origins:
-            return self.origins[row]
+        if self.origin:
+            return self.origin(row, column)
         place = f"row {row + self.first_row}, column "
         if self.sheet:
             return f'sheet "{self.sheet}", {place}{letters(column)}' + (f' ("{name}")' if name else "")
@@ -66,6 +71,12 @@ class Grid:
 def letters(column: int) -> str:
     """A spreadsheet's name for a column: A, B, ... AA."""
     return (letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
+@cache
+def position(letters: str) -> int:
+    """The column that a spreadsheet names by these letters."""
+    return reduce(lambda total, letter: 26 * total + ord(letter) - ord("A") + 1, letters, 0) - 1
 
 
 def rectangle(rows: Sequence[Sequence[Any]]) -> Cells:

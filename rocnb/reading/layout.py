@@ -1,13 +1,17 @@
 """Which column has which role."""
 
-import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from rocnb.errors import InputError, suggestion
-from rocnb.reading.cells import squash
-from rocnb.reading.column import Column
-from rocnb.reading.options import Options
+from rocnb.reading import hints
+from rocnb.reading.cells import UNSAVED
+from rocnb.reading.column import Column, Flags
+from rocnb.reading.missing import Missing, gaps
+from rocnb.reading.options import SIDES, Options
+from rocnb.reading.questions import Questions
 from rocnb.reading.table import Table
+from rocnb.text import count
 
 # Names that mean one thing in any study. "Outcome", "result" and "radiologist" do not.
 NAMES = {
@@ -21,7 +25,7 @@ NAMES = {
 }
 MODALITY = ("modality", "modality id")
 CONDITION = ("treatment", "condition")  # a test only where it tells apart the reads of one case
-_IDENTIFIER = re.compile(r"id|mrn|(case|patient|pat|pt|subject|participant|record)(id|no|nr|num|number| ?#)?")
+FILE = "file"  # the column that stacked files gain
 
 
 class Results(NamedTuple):
@@ -35,19 +39,28 @@ class Results(NamedTuple):
 class Layout:
     """What is known of a table so far. Columns go first to the options, then to roles by their names."""
 
-    def __init__(self, table: Table, options: Options) -> None:
-        self.table, self.options = table, options
+    def __init__(
+        self, table: Table, options: Options, questions: Questions, *, stacked: bool = False
+    ) -> None:
+        self.table, self.options, self.questions, self.stacked = table, options, questions, stacked
+        self.ask, self.missing = questions.ask, Missing(options.missing)
         roles: dict[Column, str] = {}
-        for role, name in options.given(NAMES):
-            _assign(roles, table.column(name), role)
+        given = options.given([*NAMES, *([] if options.no_counts else ["count"]), "ignore"])
+        for role, name in given:
+            with questions.deferred():
+                _assign(roles, table.column(name), role)
+        if len(roles) < len(given):
+            questions.settle()
         for name in options.risk:  # each names a score column, or else a test or algorithm
             if table.find(name) is not None and roles.get(table.column(name)) != "score":
                 _assign(roles, table.column(name), "score")
-        self.columns = {role: column for column, role in roles.items() if role != "score"}
+        self.columns = {role: column for column, role in roles.items() if role not in ("score", "ignore")}
+        self.ignored = [column for column, role in roles.items() if role == "ignore"]
         self.results = [Results(column) for column, role in roles.items() if role == "score"]
         self.free = [column for column in table.columns if column.name and column not in roles]
         self.order = options.order  # of worded ratings; a table of counts may give it too
         self.notes = list(table.notes)  # for the report: every step adds what it recoded
+        self.left_out = {reason: len(rows) for reason, rows in table.dropped.items()}
         for role, names in NAMES.items():
             if role != "score":  # in a wide table, "score" may be a heading like any other
                 self.find(role, names)
@@ -70,13 +83,50 @@ class Layout:
                 return column
         return None
 
-    def identifiers(self) -> list[Column]:
+    def patients(self) -> list[Column]:
         """The free columns that are named like a patient's number."""
-        return [column for column in self.free if _IDENTIFIER.fullmatch(squash(column.name))]
+        return [column for column in self.free if hints.names_patient(column.name)]
+
+    @property
+    def varying(self) -> list[Column]:
+        """The reader and test columns that tell a case's rows apart."""
+        found = (self.columns.get(role) for role in ("reader", "test"))
+        return [column for column in found if column and column.varies]
+
+    @property
+    def used(self) -> list[Column]:
+        return [*self.columns.values(), *(each.column for each in self.results)]
+
+    def untold(self, truth: Column) -> Flags:
+        """The rows with no reference standard. A label that an option names is one, even "NA"."""
+        stated = [label for _, label in self.options.given(SIDES)]
+        return gaps(truth, self.missing.truth_codes(truth)) & ~truth.labels.among([*stated, "-"])
+
+    def adopt(self, table: Table) -> None:
+        """Go on with other rows of the same table, with each column in the role that it had."""
+        new = dict(zip(self.table.columns, table.columns, strict=True))
+        self.columns = {role: new[column] for role, column in self.columns.items()}
+        self.results = [each._replace(column=new[each.column]) for each in self.results]
+        self.free, self.ignored = [new[each] for each in self.free], [new[each] for each in self.ignored]
+        self.table, self.left_out = table, {reason: len(rows) for reason, rows in table.dropped.items()}
+
+    def check(self, columns: Iterable[Column]) -> None:
+        """Ask what matters only in a column that is used."""
+        for column in columns:
+            if doubt := self.table.doubts.get(column.name):
+                self.ask(doubt)
+            codes, cells = column.distinct
+            if not column.grid.separator and (unsaved := (cells == UNSAVED)[codes]).any():
+                n = int(unsaved.sum())
+                self.ask(
+                    f'In column "{column.name}", {count(n, "formula has", "formulas have")} no saved value, '
+                    f"starting at {column.where(int(unsaved.argmax()))}.\n"
+                    "Open the workbook in Excel or LibreOffice and save it, which works them out."
+                )
 
     def name_tests(self) -> None:
         """Of several score columns, each is a test."""
-        if len(self.results) > 1:
+        if len(self.results) > 1 and not (self.results[0].reader or self.results[0].test):
             self.results = [Results(each.column, test=each.column.name) for each in self.results]
             if (column := self.columns.pop("test", None)) and (self.options.test or column.varies):
                 raise InputError(
@@ -84,9 +134,9 @@ class Layout:
                     "Keep one --score, or put each test in a column of its own."
                 )
 
-    def missing(self, role: str, what: str, otherwise: str = "") -> InputError:
+    def ask_for(self, role: str, what: str, otherwise: str = "") -> None:
         near = suggestion(role, (column.name for column in self.free))
-        return InputError(
+        self.ask(
             f'No column is named "{role}".{near} {self.table.listing()}\n'
             f"Name the column {what} with --{role}.{otherwise}"
         )

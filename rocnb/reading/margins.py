@@ -1,11 +1,14 @@
-"""Rows that are not data: units under the header, and totals or notes under the table.
+"""What is not data: units under the header, totals or notes under the table, and a summary beside it.
 
 A faulty row of data must never pass for one of these, so each is judged against the `body` of the table.
 """
 
 import re
 
+import numpy as np
+
 from rocnb.indexing import Codes
+from rocnb.reading import hints
 from rocnb.reading.cells import MISSING, TOTAL, key
 from rocnb.reading.grid import SEARCHED, Grid, Row
 from rocnb.reading.numbers import is_number
@@ -49,6 +52,23 @@ def count_footer(grid: Grid, rows: Codes) -> int:
         else:
             in_doubt = True
     return footer
+
+
+def beside(grid: Grid, header: tuple[str, ...], rows: Codes) -> set[int]:
+    """The columns of a summary that stands past an empty column, and ends long before the data."""
+    top = grid.texts(rows[: 2 * SEARCHED])
+    depths = [max((i + 1 for i, row in enumerate(top) if row[j]), default=0) for j in range(len(header))]
+    used = np.flatnonzero([bool(name or depth) for name, depth in zip(header, depths, strict=True)])
+    found: set[int] = set()
+    for block in np.split(used, np.flatnonzero(np.diff(used) > 1) + 1):
+        if not len(block) or max(depths[j] for j in block) > len(top) / 2:
+            continue
+        others = {key(header[j]) for j in used if j not in block} - {""}
+        words = [*(header[j] for j in block), *(row[j] for row in top for j in block)]
+        summary = any(key(word) in others or hints.names_summary(word) for word in words)
+        if summary and all(cell == "" for j in block for cell in grid.cells[rows[len(top) :], j]):
+            found.update(block.tolist())
+    return found
 
 
 def _is_note(row: Row, start: int, body: list[Row], after_gap: bool) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rocnb.indexing import Codes
 from rocnb.reading.cells import key, text
 from rocnb.reading.grid import Cells
 
@@ -24,6 +25,7 @@ _WRITTEN = {
     for mark, other in (".,", ",.")
 }
 _UNDER_LIMIT = re.compile(r"(< ?|below )(l?lo[dq]|dl)|bdl|blq")
+_LIST = "is a list of values, not one"
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(rf"\d+[-/.]\d+[-/.]\d+.*|\d+[-/. ]+{_MONTH}.*|{_MONTH}[-/. ]+\d+")
 
@@ -46,10 +48,16 @@ def is_number(label: str) -> bool:
     return bool(match and _readings(match["digits"]))
 
 
+def is_date(label: str) -> bool:
+    return bool(_DATE.fullmatch(key(label)))
+
+
 def fault(cell: Any) -> str:
     """Why a cell is not a number, in words that follow the cell."""
     label = key(text(cell))
-    if isinstance(cell, date) or _DATE.fullmatch(label):
+    if re.fullmatch(r"\d+(\.\d+)?( ?[,;+&] ?\d+(\.\d+)?)+|\d+( \d+)+", label):
+        return _LIST
+    if isinstance(cell, date) or is_date(label):
         return "is a date; Excel makes one of an entry such as 3-4"
     if re.fullmatch(r"[\d.,]+ ?(-|/|to|or) ?[\d.,]+", label):
         return "is two values, not one"
@@ -100,6 +108,47 @@ def numbers(cells: Cells, *, separator: str = "", whole: bool = False) -> Number
         found.values[under] = np.nanmin(found.values)
         found.below += under
     return found
+
+
+def lists(cells: Cells, values: Floats, sizes: Codes, separator: str) -> dict[int, str]:
+    """The cells such as "4,3" that may be two ratings, and not a number with a decimal comma."""
+    if len(cells) > 1000:
+        return {}
+    parts = {i: re.split(" ?[,;] ?", text(cell)) for i, cell in enumerate(cells) if isinstance(cell, str)}
+    parts = {i: each for i, each in parts.items() if len(each) > 1 and all(map(str.isdecimal, each))}
+    pairs = [i for i in parts if not np.isnan(values[i])]
+    alone = np.setdiff1d(np.flatnonzero(~np.isnan(values)), pairs)
+    if not pairs or not len(alone) or (values[alone] % 1).any() or len(np.unique(values[alone])) > 11:
+        return {}
+    steps = [int(step) for i in pairs for step in parts[i]]
+    on_scale = values[alone].min() - 1 <= min(steps) and max(steps) <= min(values[alone].max() + 1, 10)
+    halves = separator in (";", "\t") and all(parts[i][1] in ("0", "5") for i in pairs)
+    if on_scale and (
+        len(pairs) < len(parts) or (sizes[alone].sum() >= max(5, sizes[pairs].sum() / 2) and not halves)
+    ):
+        sure = len(pairs) < len(parts)
+        return {i: _LIST if sure else f"could be {values[i]:g} or a list of two values" for i in pairs}
+    return {}
+
+
+def denoised(values: Floats) -> Floats:
+    """Without floating-point error, by which 0.3999999999999999 would miss a tie with 0.4."""
+    size, known = np.abs(values), ~np.isnan(values)
+    with np.errstate(all="ignore"):
+        digits = np.clip(5 - np.floor(np.log10(size)), -22, 22)  # powers of ten are exact this far
+        scale = 10.0 ** np.abs(digits)
+        short = np.where(digits < 0, np.round(values / scale) * scale, np.round(values * scale) / scale)
+    error, tiny = np.abs(values - short), size <= 1e-13 * size[known].max(initial=0)
+    # A column of short numbers shows even the error of single precision, and what should have been zero.
+    if ((error <= 1e-7 * size) | tiny)[known].all() and len(np.unique(short[known & ~tiny][:1000])) > 2:
+        return np.where(tiny & ((error > 0) | (size < 1e-12)), 0.0, short)
+    saturated = (short == 1) & (size[known] <= 1).all()  # a model's 0.99999999999 ranks below its 1
+    values = np.where((error <= 1e-10 * size) & ~saturated, short, values)
+    order = np.flatnonzero(known & ~saturated)
+    order = order[np.argsort(values[order])]
+    new = np.diff(values[order], prepend=-np.inf) > 1e-14 * size[order]  # 1/3 and 0.1/0.3 are one value
+    values[order] = values[order][new][np.cumsum(new) - 1]
+    return values
 
 
 def _plain(cell: Any) -> float:

@@ -25,6 +25,12 @@ class Options:
     reference: str
     shared_cases: str
     sheet: str
+    count: str
+    hidden: str
+    encoding: str
+    ignore: list[str]
+    missing: list[str]
+    where: list[str]
     score: list[str]
     positive: list[str]
     negative: list[str]
@@ -50,7 +56,15 @@ class Options:
             values["order"] = list(filter(None, map(text, values["order"][0].split(","))))
         if values["shared_cases"] and key(values["shared_cases"]) not in YES | NO:
             raise InputError(f'--shared-cases is "{values["shared_cases"]}".\nUse yes or no.')
+        values["hidden"] = key(values["hidden"])
+        if values["hidden"] not in ("", "keep", "skip"):
+            raise InputError(f'--hidden is "{values["hidden"]}".\nUse keep or skip.')
         return cls(**values)
+
+    @property
+    def no_counts(self) -> bool:
+        """Whether the user has said that each row stands for itself alone."""
+        return key(self.count) == "none"
 
     def given(self, options: Iterable[str]) -> list[tuple[str, str]]:
         """Every value of these options, each after its option's name."""
@@ -65,11 +79,11 @@ class Options:
 
 def typed(value: str) -> str:
     """A value as it would be typed after an option."""
-    return value if value.replace("_", "").replace(".", "").isalnum() else f'"{value}"'
+    return value if value.lstrip("-").replace("_", "").replace(".", "").isalnum() else f'"{value}"'
 
 
 def _items(option: str, value: Any) -> list[str]:
-    if isinstance(value, Mapping) and option == "threshold":
+    if isinstance(value, Mapping) and option in ("threshold", "missing"):
         value = [f"{text(name)}={text(cutoff)}" for name, cutoff in value.items()]
     several = isinstance(value, Iterable) and not isinstance(value, str | bytes)
     return [text(item) for item in (value if several else [value]) if item is not None and text(item)]

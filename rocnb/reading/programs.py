@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+
 from rocnb.errors import InputError
 from rocnb.reading.cells import key, squash, text
 from rocnb.reading.grid import SEARCHED, Grid, letters, rectangle
 
 _SHEETS = {"truth": "truth", "tp": "tp", "ll": "tp", "fp": "fp", "nl": "fp"}
 _IMRMC = ["readerid", "caseid", "modalityid", "score"]
+_LONGEST_HEADER = 2000  # lines of prose in an iMRMC file
 
 Read = tuple[str, str, str, Any, str]  # reader, test, case, score, and where the score is
 
@@ -20,7 +23,7 @@ def is_jafroc(sheets: Iterable[str]) -> bool:
 def unpack_jafroc(grids: list[Grid]) -> Grid:
     """An ROC workbook: one rating per case, in the TP sheet if it has a lesion and in the FP sheet if not."""
     sheets = {_SHEETS.get(key(text(grid.sheet))): grid for grid in grids}
-    truth: dict[str, int] = {}
+    lesions: dict[str, str] = {}
     cases = _rows(sheets["truth"], 2)
     paradigm = key(text(cases[0][1][5])) if cases and len(cases[0][1]) > 5 else ""
     if paradigm not in ("", "roc"):
@@ -31,11 +34,13 @@ def unpack_jafroc(grids: list[Grid]) -> Grid:
                 f'In sheet "{sheets["truth"].sheet}", row {number}, the lesion number is "{text(lesion)}".\n'
                 "Write 0 for a case without disease, and 1 for a case with it."
             )
-        if key(text(case)) in truth:
+        # A split-plot workbook lists a case again for each block of readers.
+        if lesions.setdefault(key(text(case)), key(text(lesion))) != key(text(lesion)):
             raise _free_response(f"case {text(case)} has several lesions")
-        truth[key(text(case))] = int(int(key(text(lesion))) > 0)
+    truth = {case: int(int(lesion) > 0) for case, lesion in lesions.items()}
 
     reads: list[Read] = []
+    marks: dict[str, set[str]] = {how: set() for how in sheets["truth"].marked}
     for kind, diseased, rating in (("fp", 0, 3), ("tp", 1, 4)):
         for number, row in _rows(sheets[kind], rating + 1):
             reader, test, case = map(text, row[:3])
@@ -45,32 +50,58 @@ def unpack_jafroc(grids: list[Grid]) -> Grid:
                     raise _free_response(f"diseased case {case} has a false-positive mark")
                 raise InputError(f"Case {case} has no lesion, but one is rated in {place}.\nCorrect either.")
             reads.append((reader, test, case, row[rating], place))
+            for how, rows in sheets[kind].marked.items():
+                if number - 1 in rows:
+                    marks[how].add(place)
     if not paradigm:
         if len({read[:3] for read in reads}) < len(reads):
             raise _free_response("a reader has marked one case several times")
         if len(reads) < len({read[:2] for read in reads}) * len(truth):
             raise _free_response("some cases have no mark")
-    return _long(reads, truth, "a JAFROC workbook")
+    return _long(reads, truth, "a JAFROC workbook", (), marks)
 
 
 def unpack_imrmc(grid: Grid) -> Grid:
     """The reads of an iMRMC file, whose truth is in rows of its own. Any other grid is returned as it is."""
-    if grid.cells.shape[1] < 4:
+    if not (found := _imrmc_start(grid)):
         return grid
-    top = [[squash(text(cell)) for cell in row[:4]] for row in grid.cells[:SEARCHED]]
-    start = next((i for i, row in enumerate(top) if row[0].startswith("begindata") or row == _IMRMC), None)
-    if start is None or (top[start] == _IMRMC and grid.cells.shape[1] > 4):
-        return grid
+    start, columns, is_whole = found
     truth: dict[str, Any] = {}
     reads: list[Read] = []
-    for i, row in enumerate(grid.cells[start + 1 :], start + 1):
-        reader, case, test = map(text, row[:3])
-        if key(reader) in ("-1", "truth") or key(test) == "truth":
-            if key(text(truth.setdefault(key(case), row[3]))) != key(text(row[3])):
+    for i, row in enumerate(grid.cells[start:], start):
+        (reader, case, test), score = map(text, row[columns[:3]]), row[columns[3]]
+        if is_whole and any(map(text, row[max(columns) + 1 :])):
+            raise InputError(
+                f"Row {i + grid.first_row} has more than iMRMC’s four fields: reader, case, modality and "
+                "score.\n"
+                "If a score has a decimal comma, write it with a point."
+            )
+        if _is_truth(reader, test):
+            if key(text(truth.setdefault(key(case), score))) != key(text(score)):
                 raise InputError(f"Case {case} has two truth rows, which differ.\nKeep the right one.")
         elif reader or case or test:
-            reads.append((reader, test, case, row[3], grid.where(i, 3, "score")))
-    return _long(reads, truth, "an iMRMC file")
+            reads.append((reader, test, case, score, grid.where(i, columns[3], "score")))
+    marks = {how: {grid.where(i, columns[3], "score") for i in rows} for how, rows in grid.marked.items()}
+    return _long(reads, truth, "an iMRMC file", grid.notes, marks)
+
+
+def _imrmc_start(grid: Grid) -> tuple[int, list[int], bool] | None:
+    """The first row of data, the four columns, and whether nothing should stand to their right."""
+    if grid.cells.shape[1] < 4:
+        return None
+    for i, row in enumerate(grid.cells[:_LONGEST_HEADER]):
+        if squash(text(row[0])).startswith("begindata"):
+            return i + 1, [0, 1, 2, 3], True
+        if i < SEARCHED and set(_IMRMC) <= set(names := [squash(text(cell)) for cell in row]):
+            columns = [names.index(name) for name in _IMRMC]
+            pairs = grid.cells[i + 1 :, [columns[0], columns[2]]]
+            if any(_is_truth(text(reader), text(test)) for reader, test in pairs):
+                return i + 1, columns, not any(names[max(columns) + 1 :])
+    return None
+
+
+def _is_truth(reader: str, test: str) -> bool:
+    return key(reader) in ("-1", "truth") or key(test) == "truth"
 
 
 def _rows(grid: Grid, width: int) -> list[tuple[int, list[Any]]]:
@@ -89,7 +120,9 @@ def _free_response(reason: str) -> InputError:
     )
 
 
-def _long(reads: list[Read], truth: dict[str, Any], kind: str) -> Grid:
+def _long(
+    reads: list[Read], truth: dict[str, Any], kind: str, notes: Iterable[str], marks: dict[str, set[str]]
+) -> Grid:
     """Cases keep the order of the truth rows, so that a study resamples alike in every format."""
     rank = {case: i for i, case in enumerate(truth)}
     for *_, case, _, place in reads:
@@ -97,10 +130,12 @@ def _long(reads: list[Read], truth: dict[str, Any], kind: str) -> Grid:
             raise InputError(f'Case "{case}" is rated in {place}, but has no truth.\nAdd its truth row.')
     reads = sorted(reads, key=lambda read: rank[key(read[2])])
     rows = [(case, truth[key(case)], reader, test, score) for reader, test, case, score, _ in reads]
-    notes = [f"The data were read from {kind}."]
+    notes = [*notes, f"The data were read from {kind}."]
     if unread := len(truth) - len({key(read[2]) for read in reads}):
         notes.append(
             f"Of the cases with a reference standard, {unread:,} had no reads and could not be analysed."
         )
     cells = rectangle([("case", "truth", "reader", "test", "score"), *rows])
-    return Grid(cells, origins=["the header", *(read[4] for read in reads)], notes=tuple(notes))
+    places = ["the header", *(read[4] for read in reads)]
+    marked = {how: np.flatnonzero(np.isin(places, list(where))) for how, where in marks.items()}
+    return Grid(cells, origin=lambda row, _: places[row], marked=marked, notes=tuple(notes))

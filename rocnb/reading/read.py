@@ -1,18 +1,20 @@
-"""`read`: from a file or DataFrame to a Study or Counts."""
+"""`read`: from files or a DataFrame to a Study or Counts."""
 
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from itertools import chain
 
+from rocnb.reading import summaries
 from rocnb.reading.assemble import assemble
-from rocnb.reading.checks import refuse_one_class, refuse_reversed
-from rocnb.reading.files import File, Source, load
-from rocnb.reading.layout import CONDITION, MODALITY, NAMES, Layout
+from rocnb.reading.cases import find_tests, name_readers_after_files
+from rocnb.reading.layout import NAMES, Layout
 from rocnb.reading.options import Options
-from rocnb.reading.table import Table, find_table
+from rocnb.reading.questions import Questions
+from rocnb.reading.scattered import gather
+from rocnb.reading.selection import select
+from rocnb.reading.sources import Sources, open_data
 from rocnb.reading.tallies import expand_tallies
-from rocnb.reading.two_by_two import CELLS, two_by_two
+from rocnb.reading.two_by_two import two_by_two
 from rocnb.reading.wide import read_headings
 from rocnb.study import Counts, Study
 
@@ -21,7 +23,7 @@ Labels = Label | Iterable[Label] | None
 
 
 def read(
-    source: Source,
+    source: Sources,
     *,
     truth: str | None = None,
     score: Labels = None,
@@ -30,9 +32,12 @@ def read(
     test: str | None = None,
     cluster: str | None = None,
     group: str | None = None,
+    count: str | None = None,
+    ignore: Labels = None,
     positive: Labels = None,
     negative: Labels = None,
     exclude: Labels = None,
+    missing: Labels | Mapping[str, Label] = None,
     lower: Labels = None,
     higher: Labels = None,
     order: Labels = None,
@@ -42,51 +47,57 @@ def read(
     risk: Labels = None,
     ai: Labels = None,
     shared_cases: bool | str | None = None,
+    join: Sources | None = None,
+    where: str | Iterable[str] | None = None,
     sheet: str | int | None = None,
+    hidden: str | None = None,
+    encoding: str | None = None,
 ) -> Study | Counts:
-    """Read a study from CSV, a workbook, SPSS, Stata, JAFROC, iMRMC or a DataFrame.
+    """Read a study from CSV, a workbook, SPSS, Stata, JAFROC, iMRMC or a DataFrame; or from several.
 
     The keywords are the options of `rocnb report`; one that repeats takes a value or a list. A table with
     columns tp, fn, fp and tn gives `Counts`. What was left out or recoded is in the result's `intake`.
-    Anything unclear raises `InputError`.
+    Everything that is unclear is raised in one `InputError`.
     """
-    options = Options.of(locals())
-    file, table = open_table(source, options)
-    layout = Layout(table, options)
-    study = two_by_two(layout) or _study(layout)
+    options, questions = Options.of(locals()), Questions()
+    with questions.deferred():
+        data = open_data(source, options, join, questions)
+        layout = Layout(data.table, options, questions, stacked=data.stacked)
+        study = two_by_two(layout) or _study(layout)
+    questions.settle()
+    left_out = {**layout.left_out, **study.intake.left_out}
     intake = replace(
         study.intake,
-        source=file.name,
-        checksum=file.checksum,
-        left_out={_curly(reason): n for reason, n in study.intake.left_out.items() if n},
+        source=data.name,
+        checksum=data.checksum,
+        rows=study.intake.rows + sum(layout.left_out.values()),
+        left_out={_curly(reason): n for reason, n in left_out.items() if n},
         notes=tuple(map(_curly, layout.notes)),
     )
     return replace(study, intake=intake)
-
-
-def open_table(source: Source, options: Options) -> tuple[File, Table]:
-    """The table that has the columns which these options name, or the usual ones."""
-    names = [name for _, name in options.given([*NAMES, "risk"])]
-    names += chain(*NAMES.values(), *CELLS.values(), MODALITY, CONDITION, ("study", "id", "diseased"))
-    file = load(source, options.sheet, names)
-    return file, find_table(file.grid, names)
 
 
 def _study(layout: Layout) -> Study:
     layout.options.refuse(["shared_cases"], "it is for a table of 2x2 counts, and this table has cases")
     if not read_headings(layout):
         layout.find_score(NAMES["score"])
-        expand_tallies(layout)
-        layout.name_tests()
+    if layout.results:
+        name_readers_after_files(layout)
+        find_tests(layout)
+        if "truth" in layout.columns:
+            summaries.set_aside(layout)
+            gather(layout)
+    select(layout)
+    expand_tallies(layout)
+    layout.name_tests()
     if "truth" not in layout.columns:
-        raise layout.missing("truth", "that says whether each case has the disease")
+        layout.ask_for("truth", "that says whether each case has the disease")
     if not layout.results:
         wide = '\nIf there is a column for each reader and test, describe them: --wide "{reader}_{test}"'
-        raise layout.missing("score", "of test results", wide)
-    study = assemble(layout)
-    refuse_one_class(study)
-    refuse_reversed(study)
-    return study
+        layout.ask_for("score", "of test results", wide)
+    if "truth" not in layout.columns or not layout.results:
+        layout.questions.settle()
+    return assemble(layout)
 
 
 def _curly(sentence: str) -> str:

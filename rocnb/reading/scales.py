@@ -28,6 +28,8 @@ class Declared:
 
     def __init__(self, layout: Layout, test: Labels, reader: Labels) -> None:
         self.options = options = layout.options
+        self.questions = layout.questions
+        self.misses: dict[str, list[str]] = {}  # by the name that a cut-off was given: "" where it fits
         if reader.names == [""]:
             options.refuse(["ai"], "no column names the readers (see --reader and --wide)")
         chosen = {_find(name, reader.names, "reader") for name in options.ai}
@@ -36,6 +38,9 @@ class Declared:
                 ["ai"], "it leaves no reader to compare with; --test compares algorithms with each other"
             )
         self.algorithms = tuple(name for name in reader.names if name in chosen)
+        for i in np.unique(test.codes[~reader.among(self.algorithms)]) if self.algorithms else ():
+            if test.names[i] in self.algorithms:  # as where readers and tests are both numbered
+                test.names[i] = f"test {test.names[i]}"
         self.pools = _pools(test, reader, self.algorithms)
 
         first, several = layout.results[0], len(layout.results) > 1
@@ -46,6 +51,10 @@ class Declared:
             {_named(option, name, names) for name in getattr(options, option)}
             for option in ("risk", "lower", "higher")
         )
+        headings = [column.name for column in layout.table.columns if column.name]
+        for name, _ in layout.missing.given:
+            if name:
+                _named("missing", name, list(dict.fromkeys(names + headings)))
         if both := sorted(self.lower & self.higher):
             raise InputError(f"{quoted(both)} is given to both --lower and --higher.\nKeep one.")
         self.cutoffs = _cutoffs(options, names, need_names=several and not options.wide and not first.reader)
@@ -70,13 +79,17 @@ class Declared:
         # A cut-off for the whole column, or with no name, is for the readers only.
         if pool.name not in self.algorithms:
             names += [*self.column, ""]
-        cutoffs = [self.cutoffs[name] for name in names if name in self.cutoffs]
+        cutoff, whose = None, [name for name in names if name in self.cutoffs]
+        if whose and not scores.guessed:
+            with self.questions.deferred():
+                cutoff = scores.cutoff(self.cutoffs[whose[0]])
+                self.misses.setdefault(whose[0], []).append(scores.missed_by(self.cutoffs[whose[0]], cutoff))
         sign = -1.0 if lower else 1.0  # and adding 0.0 turns -0.0 into 0.0
         return Scale(
             lower=lower,
-            declared=bool(stated or (scores.ordered and self.options.order)),
+            declared=bool(stated or scores.guessed or (scores.ordered and self.options.order)),
             words={sign * value + 0.0: word for value, word in scores.words.items()},
-            threshold=sign * scores.cutoff(cutoffs[0]) + 0.0 if cutoffs else None,
+            threshold=None if cutoff is None else sign * cutoff + 0.0,
             risk=scores.risk,
         )
 
@@ -86,10 +99,6 @@ def _pools(test: Labels, reader: Labels, algorithms: tuple[str, ...]) -> list[Po
     shared = [test.names[i] for i in np.unique(test.codes[human])]
     pools = [Pool(name, human & test.among([name]), [], []) for name in shared]
     for name in algorithms:
-        if name in shared:
-            raise InputError(
-                f'"{name}" is the name of an algorithm and of the readers’ test.\nRename one of them.'
-            )
         entries = reader.among([name])
         tests = [test.names[i] for i in np.unique(test.codes[entries])]
         own = [each for each in tests if each not in shared]

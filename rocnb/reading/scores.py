@@ -5,9 +5,12 @@ from collections.abc import Iterable
 import numpy as np
 
 from rocnb.errors import InputError, suggestion
-from rocnb.reading.cells import MISSING, first_spellings, key, meaning, text
+from rocnb.reading.cells import MISSING, dash, first_spellings, key, meaning, text
 from rocnb.reading.column import Column
-from rocnb.reading.numbers import Floats, Numbers, fault, numbers
+from rocnb.reading.layout import Layout
+from rocnb.reading.missing import coded
+from rocnb.reading.numbers import Floats, Numbers, denoised, fault, lists, numbers
+from rocnb.reading.options import typed as quote
 from rocnb.reading.strays import strays
 from rocnb.text import count, listing, quoted, were
 
@@ -19,19 +22,26 @@ class Scores:
     """Ratings in `order`, yes/no calls or measurements, as the file has them, before any direction applies.
 
     `calls` are the sides of the truth's labels, which may be calls too. Indices are of the distinct cells.
+    A cell that is asked about counts as missing meanwhile.
     """
 
     def __init__(
-        self, column: Column, name: str, order: list[str], calls: dict[str, str], *, risk: bool
+        self, column: Column, name: str, layout: Layout, calls: dict[str, str], *, risk: bool
     ) -> None:
+        self.column, self.ask, order = column, layout.ask, layout.order
         self.codes, self.cells = column.distinct
+        codes, self.vouched = (
+            layout.missing.codes(name, column.name),
+            layout.missing.vouches(name, column.name),
+        )
+        self.scope = f"{name}=" if len(layout.results) > 1 and not layout.results[0].reader else ""
         found = numbers(self.cells, separator=column.grid.separator)
         self.name, self.risk = f'"{name}"', risk
         self.sizes = np.bincount(self.codes)
         self.values = found.values  # nan where missing
         self.words: dict[float, str] = {}  # for the values that are known by a word
         self.limits = [-np.inf, np.inf]  # of detection
-        self.ordered = self.percent = self.has_strays = False
+        self.ordered = self.percent = self.guessed = False
         self.faults = np.full(len(self.cells), "", dtype=object)  # why a cell cannot be read
         self.notes: list[str] = []
 
@@ -40,8 +50,12 @@ class Scores:
         words = {i: column.word(self.cells[i]) for i in np.flatnonzero(few | np.isnan(self.values)).tolist()}
         all_words = len(words) == len(self.cells)
         ranks = {key(word): rank for rank, word in enumerate(order, start=1)}
-        absent = (MISSING | {"unknown"}) - set(ranks) - ({"-"} if "+" in words.values() else set())
-        missing = {i: words.pop(i) for i in list(words) if key(words[i]) in absent}
+        missing = {i: column.word(self.cells[i]) for i in np.flatnonzero(coded(column, codes)).tolist()}
+        words = {i: word for i, word in words.items() if i not in missing}
+        absent = (MISSING | {"unknown"}) - set(ranks)
+        if all_words and "-" in absent and self._dash_is_negative(words):
+            absent -= {"-"}
+        missing |= {i: words.pop(i) for i in list(words) if key(words[i]) in absent}
         self.values[list(missing)] = np.nan
         unread = {i for i in words if np.isnan(self.values[i]) and i not in found.ambiguous}
         listed = {i for i, word in words.items() if key(word) in ranks}
@@ -52,14 +66,21 @@ class Scores:
             self._rank(words, ranks, order)
         elif all_words and unread and _are_calls(words, sides):
             self._call(words, sides)
+        elif 2 * self._size(unread) > len(column) - self._size(missing) and all_words:
+            self._ask_for_order(words, order)
         else:
-            if 2 * self._size(unread) > len(column) - self._size(missing):
-                self._refuse_unordered(words.values(), order)
             for i in words:
                 self.faults[i] = fault(self.cells[i]) if i in unread else found.ambiguous.get(i, "")
                 if self.cells[i] in column.value_labels:
                     self.words[float(self.values[i])] = words[i]
             self._measure(found)
+        self.values[self.faults != ""] = np.nan
+        if len(missing) and len(np.unique(self.values[~np.isnan(self.values)][:MOST_WORDS])) == 1:
+            self.ask(
+                f"Every result of {self.name} is the same, and {self._size(missing):,} are empty or "
+                "missing.\n"
+                "If an empty cell means a negative result, write that in it."
+            )
         if written := {i: word for i, word in missing.items() if word}:
             self._note(written, "entered", "taken as missing")
         if risk:
@@ -72,7 +93,7 @@ class Scores:
         if key(typed) in named:
             return named[key(typed)]
         found = numbers(np.array([typed], dtype=object))
-        value = float(found.values[0])
+        value = float(denoised(found.values)[0])
         if np.isnan(value) or found.below or found.above or (self.ordered and value not in self.words):
             use = quoted(self.words.values(), word="or") if self.ordered else "a plain number, such as 4.8"
             near = suggestion(typed, self.words.values())
@@ -88,13 +109,39 @@ class Scores:
                 f"{100 * value:.12g}%.\nWrite it with its percent sign."
             )
         fractions = self.risk or (not self.percent and np.nanmax(self.values) <= 1)
-        if fractions and (found.percent or (self.percent and value > 1)):
+        if fractions and (found.percent or (self.risk and value > 1)):
             value = float(_hundredth(value))
+            self.notes.append(f"The cut-off of {typed} for {self.name} was taken as {value:.12g}.")
         if self.risk and not 0 <= value <= 1:
             raise InputError(
                 f"--threshold {typed} is not a risk.\nGive a number from 0 to 1, or a percentage."
             )
         return value
+
+    def missed_by(self, typed: str, cutoff: float) -> str:
+        """The question to ask if a cut-off lies beyond every result, and so divides nothing."""
+        low, high = np.nanmin(self.values), np.nanmax(self.values)
+        if low <= cutoff <= high or cutoff in self.words:
+            return ""
+        remedy = "Give it in the units of the results, or leave it out."
+        if low <= cutoff / 100 <= high <= 1:
+            remedy = f"If it is a percentage, write {typed}% in place of {typed}"
+        elif cutoff < 1 and low <= 100 * cutoff <= high <= 100:
+            remedy = f"If the results are percentages, write {100 * cutoff:.12g} in place of {typed}"
+        return (
+            f"--threshold {typed} lies beyond every result of {self.name}, {low:.6g} to {high:.6g}.\n{remedy}"
+        )
+
+    def _dash_is_negative(self, words: dict[int, str]) -> bool:
+        dashes, means = [i for i, word in words.items() if key(word) == "-"], dash(words.values())
+        if dashes and means == "either" and not self.vouched:
+            self.ask(
+                f'{self.name} has "-" in {count(self._size(dashes), "cell")}, beside words for both positive '
+                "and negative.\n"
+                f"If it means no result, use --missing={quote(self.scope + '-')}; if it means negative, "
+                f"--missing {quote(self.scope + 'none')}"
+            )
+        return means == "negative" or (means == "either" and self.vouched)
 
     def _rank(self, words: dict[int, str], ranks: dict[str, int], order: list[str]) -> None:
         """Each word becomes its place in `order`."""
@@ -115,28 +162,53 @@ class Scores:
         meant = [f'"{self.words[value]}" as {CALLS[value]}' for value in sorted(self.words)]
         self.notes.append(f"For {self.name}, results were counted as follows: {listing(meant)}.")
 
-    def _refuse_unordered(self, words: Iterable[str], order: list[str]) -> None:
-        labels = list(first_spellings(words).values())
-        if len(labels) <= MOST_WORDS:
-            problem = "none of which is in --order" if order else "whose order is not known"
-            raise InputError(
-                f"The results of {self.name} are the words {quoted(labels, most=MOST_WORDS)}, {problem}.\n"
-                "List them from the least to the most suspicious, with commas between: "
-                '--order "first,second,..."'
-            )
+    def _ask_for_order(self, words: dict[int, str], order: list[str]) -> None:
+        labels = list(first_spellings(words.values()).values())
+        problem = "none of which is in --order" if order else "whose order is not known"
+        self.ask(
+            f"The results of {self.name} are the words {quoted(labels, most=MOST_WORDS)}, {problem}.\n"
+            'List them from the least to the most suspicious, with commas between: --order "first,second,..."'
+        )
+        self.values[list(words)], self.guessed, self.ordered = list(words), True, True
 
     def _measure(self, found: Numbers) -> None:
-        if found.decimal_commas:
+        if (
+            listed := {}
+            if self.vouched
+            else lists(self.cells, self.values, self.sizes, self.column.grid.separator)
+        ):
+            self.faults[list(listed)] = list(listed.values())
+            self.values[list(listed)] = np.nan
+        elif found.decimal_commas:
             self.notes.append(f"Commas in the results of {self.name} were read as decimal marks.")
         if found.percent:
             self._percentages(found.percent)
+        self.values = denoised(self.values)
         measured = self.values.copy()
         measured[found.below + found.above] = np.nan
+        if not self.vouched and (odd := strays(measured, self.sizes)):
+            self._ask_about_strays(odd, measured)
         for beyond, sign in ((found.below, -1), (found.above, 1)):
             if beyond := [i for i in beyond if not np.isnan(self.values[i])]:
                 self._tie(beyond, sign, measured)
-        for i, reason in strays(measured, self.sizes).items():
-            self.faults[i], self.has_strays = reason, True
+
+    def _ask_about_strays(self, odd: list[float], measured: Floats) -> None:
+        cells = np.isin(measured, odd)
+        found = listing(f"{x:.12g} in {count(self.sizes[measured == x].sum(), 'cell')}" for x in odd)
+        self.values[cells] = measured[cells] = np.nan
+        low, high = np.nanmin(measured), np.nanmax(measured)
+        unlike = (
+            "far more often than the values around it"
+            if low < odd[0] < high
+            else "apart from the other results"
+        )
+        codes = " ".join(f"--missing {quote(f'{self.scope}{x:.12g}')}" for x in odd)
+        self.ask(
+            f"{self.name} has {found}, {unlike} ({low:.6g} to {high:.6g}), starting at "
+            f"{self.column.where(int(cells[self.codes].argmax()))}.\n"
+            f"If that is a code for no result, use {codes}; if it is a real value, "
+            f"--missing {quote(self.scope + 'none')}"
+        )
 
     def _percentages(self, signed: list[int]) -> None:
         """45% stays 45, in the user's units, unless it is a risk or stands among fractions."""
@@ -180,7 +252,7 @@ class Scores:
 
 def _are_calls(words: dict[int, str], sides: dict[int, str]) -> bool:
     """Yes and no, but not "normal", "benign" and "malignant", which may be three grades."""
-    grades = {(sides[i], key(word)[:1]) for i, word in words.items() if key(word) not in ("0", "1")}
+    grades = {(sides[i], key(word)[:1]) for i, word in words.items() if key(word) not in ("0", "1", "+", "-")}
     return all(sides.values()) and len(grades) == len({side for side, _ in grades})
 
 

@@ -1,7 +1,7 @@
 """The table in a grid: the rows of data between the header and the notes."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,10 +9,10 @@ import numpy as np
 from rocnb.errors import InputError, suggestion
 from rocnb.indexing import Codes
 from rocnb.reading.cells import key, squash
-from rocnb.reading.column import Column
+from rocnb.reading.column import Column, Flags
 from rocnb.reading.grid import SEARCHED, Grid, check_limit
 from rocnb.reading.header import Tiers, find_header
-from rocnb.reading.margins import count_footer, is_units
+from rocnb.reading.margins import beside, count_footer, is_units
 from rocnb.text import count, quoted, were
 
 
@@ -26,6 +26,9 @@ class Table:
     header_row: int
     rows: Codes
     notes: tuple[str, ...]
+    dropped: Mapping[str, Codes] = field(default_factory=dict)  # reason -> rows of data that were left out
+    doubts: Mapping[str, str] = field(default_factory=dict)  # heading -> what to ask, if that column is used
+    sources: Mapping[int, Codes] = field(default_factory=dict)  # column -> its rows, where they are others'
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -34,9 +37,35 @@ class Table:
     @cached_property
     def columns(self) -> list[Column]:
         return [
-            Column(name, self.grid, self.rows, np.broadcast_to(np.intp(i), self.rows.shape), self.header)
+            Column(
+                name,
+                self.grid,
+                self.sources.get(i, self.rows),
+                np.broadcast_to(np.intp(i), self.rows.shape),
+                self.header,
+            )
             for i, name in enumerate(self.header)
         ]
+
+    def take(self, chosen: Flags | Codes) -> "Table":
+        sources = {i: rows[chosen] for i, rows in self.sources.items()}
+        return replace(self, rows=self.rows[chosen], sources=sources)
+
+    def without(self, lost: Flags, reason: str) -> "Table":
+        """Leave out rows of data, for a reason that the report will give."""
+        if lost.all():
+            raise InputError(
+                f"Every row would be left out, for this reason: {reason}.\nCheck --where and --hidden."
+            )
+        if not lost.any():
+            return self
+        rows = np.concatenate([self.dropped.get(reason, self.rows[:0]), self.rows[lost]])
+        return replace(self.take(~lost), dropped={**self.dropped, reason: rows})
+
+    def pointing(self, sources: Mapping[Column, Codes]) -> "Table":
+        """With each cell of these columns taken from the row that `sources` gives for it."""
+        moved = {column.position: column.rows[rows] for column, rows in sources.items()}
+        return replace(self, sources={**self.sources, **moved})
 
     def at(self, position: int) -> Column:
         return self.columns[position]
@@ -64,7 +93,9 @@ class Table:
 
     def listing(self) -> str:
         """A sentence naming the columns, for a refusal."""
-        return f"The columns are {quoted(self.names, most=30)}."
+        names = quoted(self.names, most=30)
+        doubt = f" (read as {self.grid.encoding}; if letters are wrong, give --encoding)"
+        return f"The columns are {names}{doubt if self.grid.encoding and not names.isascii() else ''}."
 
 
 def find_table(grid: Grid, names: Iterable[str] = ()) -> Table:
@@ -93,10 +124,14 @@ def find_table(grid: Grid, names: Iterable[str] = ()) -> Table:
             "Check that the file was saved or exported in full."
         )
     check_limit(len(rows), "rows")
+    if aside := beside(grid, header, rows):
+        header = tuple("" if i in aside else name for i, name in enumerate(header))
+        tiers = {i: tier for i, tier in tiers.items() if i not in aside}
+        notes.append("A short table beside the data was not read.")
     table = Table(grid, header, tiers, filled[last], rows, tuple(notes))
     # A line with more fields than the header has had its cells shifted, often by a decimal comma.
     if grid.widths is not None and (beyond := table.columns[grid.widths[filled[first : last + 1]].max() :]):
-        Column.stack([column[~column.blank] for column in beyond]).refuse(
+        Column.stack([column[~column.blank & (column.position not in aside)] for column in beyond]).refuse(
             "lies beyond the last column",
             f'Put quotation marks around an entry that holds "{grid.separator}", or name the column.',
         )

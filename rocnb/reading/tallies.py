@@ -5,23 +5,22 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from rocnb.errors import InputError
 from rocnb.indexing import Codes
-from rocnb.reading.cells import MISSING, TOTAL, key, meaning, squash
+from rocnb.reading import hints
+from rocnb.reading.cells import MISSING, TOTAL, key, meaning
 from rocnb.reading.column import Column, duplicated
 from rocnb.reading.grid import check_limit
 from rocnb.reading.layout import NAMES, Layout, Results
-from rocnb.reading.numbers import fault, is_number, numbers
+from rocnb.reading.numbers import denoised, fault, is_number, numbers
 from rocnb.reading.options import SIDES, Options, typed
 from rocnb.text import count, quoted, were
 
 RATING = (*NAMES["score"], "category", "grade", "confidence", "result", "test result", "bi-rads")
-MOST_RATINGS = 101
+MOST_ROWS = 20_000  # of a table that is searched for a column of counts
 NONE = ("", "-")  # how a cross-table shows that no case had this rating
-_FREQUENCY = re.compile(
-    r"counts?|freq(uency)?|n|(n|no|num|number)(of)?(cases|patients|subjects)|cases|patients"
-)
 _WITH_SHARE = re.compile(r"(\d[\d., ]*?) ?\([\d.,]+ ?%?\)")  # "12 (30%)"
 
 
@@ -30,69 +29,135 @@ class Tallies(NamedTuple):
 
     counts: Column
     truth: Column
-    rating: Column
+    results: list[Results]
 
 
 def expand_tallies(layout: Layout) -> None:
-    """If the table counts the cases at each rating, lay it out with one row for each case."""
-    if "case" in layout.columns:
+    """If the table counts the cases with each result, lay it out with one row for each case."""
+    if layout.options.no_counts or ("case" in layout.columns and "count" not in layout.columns):
         return
     listed = _frequency_column(layout)
     if not (found := listed or _truth_across(layout) or _ratings_across(layout)):
         return
-    counts, truth, rating = found
-    layout.options.refuse(
-        ["cluster"], "a table of counts per rating does not say which cases belong together"
-    )
+    counts, truth, results = found
+    layout.check([counts])
+    if not listed:
+        layout.options.refuse(
+            ["cluster"], "a table of counts per rating does not say which cases belong together"
+        )
+    if case := layout.columns.get("case"):
+        raise InputError(
+            f'Each row cannot be both one case, by column "{case.name}", and several, by "{counts.name}".\n'
+            f"If the first only numbers the rows, use --ignore {typed(case.name)}"
+        )
     sizes = whole_numbers(counts, blank_is_zero=True)
     check_limit(int(sizes.sum()), "rows")
-    columns = {role: _beside(counts, column) for role, column in layout.columns.items()} | {"truth": truth}
+    layout.columns.pop("count", None)
+    columns = (
+        layout.columns if listed else {role: _beside(counts, each) for role, each in layout.columns.items()}
+    )
+    columns = columns | {"truth": truth}
     if "reader" in columns and columns["reader"].varies:
         raise InputError(
             "Counts per rating do not say which case each reader rated how, and a reader study needs that.\n"
             "Give one row per read. If each reader had different cases, compare them with --test "
             + typed(columns["reader"].name)
         )
-    if duplicated(truth, rating, *(columns[role] for role in ("test", "group") if role in columns)):
+    if not listed and duplicated(*(each.column for each in results), *columns.values()):
         raise InputError(
             "The table seems to count the cases at each rating, but a rating is listed twice.\n"
             "Keep one count for each, or name the column that tells them apart with --test or --group."
         )
-    each = np.repeat(np.arange(len(counts)), sizes)
-    layout.notes.append(
-        f"The table gave the number of cases at each rating, {len(each):,} in all; each is counted as a row."
+    if not len(each := np.repeat(np.arange(len(counts)), sizes)):
+        raise InputError("Every count in the table is zero.\nFill them in.")
+    source = (
+        f'Column "{counts.name}" gave the number of cases in each row'
+        if listed
+        else "The table gave the number of cases at each rating"
     )
+    layout.notes.append(f"{source}, {len(each):,} in all; each is counted as a row.")
     if n := sum(key(word) in NONE for word in counts.texts()):
         layout.notes.append(f"{count(n, 'empty count')} {were(n)} read as zero.")
-    if not listed:  # a list of frequencies may be in any order
-        layout.order = layout.order or _order(rating.labels.names)
+    for reason, rows in layout.table.dropped.items():
+        cells = layout.table.grid.cells[np.ix_(rows, np.unique(counts.columns))].ravel()
+        layout.left_out[reason] = int(np.nansum(numbers(cells, whole=True).values))
+    if not listed and len(results) == 1:  # a list of frequencies may be in any order
+        layout.order = layout.order or _order(results[0].column, truth, sizes, layout.options)
     layout.columns = {role: column[each] for role, column in columns.items()}
-    layout.results, layout.free = [Results(rating[each])], []
+    layout.results = [one._replace(column=one.column[each]) for one in results]
+    layout.free, layout.ignored, layout.stacked = [], [], False
 
 
-def _order(ratings: list[str]) -> list[str]:
-    """Worded ratings rank as the table has them, unless a pivot table may have sorted them alphabetically."""
-    keys = list(map(key, ratings))
-    present = [word for word in ratings if key(word) not in MISSING]
-    return [] if sorted(keys) in (keys, keys[::-1]) or all(map(is_number, present)) else present
+def _order(rating: Column, truth: Column, sizes: Codes, options: Options) -> list[str]:
+    """Worded ratings rank as the table has them only if the counts bear that out at every step."""
+    present = [word for word in rating.labels.names if key(word) not in MISSING]
+    stated = {key(label): side for side, label in options.given(SIDES)}
+    ill = [name for name in truth.labels.names if stated.get(key(name), meaning(name)) == "positive"]
+    rows = [rating.labels.among([word]) for word in present]
+    shares = [sizes[own & truth.labels.among(ill)].sum() / n for own in rows if (n := sizes[own].sum())]
+    rising = len(shares) > 2 and (np.diff(shares) >= 0).all() and shares[-1] - shares[0] >= 0.5
+    return present if rising and not all(map(is_number, present)) else []
 
 
 def _frequency_column(layout: Layout) -> Tallies | None:
-    """truth, rating, count. "Count" may be a blood count, so the rows must look like a cross-table too."""
-    if len(layout.results) != 1 or "truth" not in layout.columns or layout.identifiers():
+    """truth, result, count. A column is one if SPSS or the user says so, or if the rows are a cross-table."""
+    if not layout.results or "truth" not in layout.columns:
         return None
-    rating = layout.results[0].column
-    counts = [column for column in layout.free if _FREQUENCY.fullmatch(squash(column.name))]
-    # Where every rating is listed once with each truth, the one other column counts them, whatever its name.
-    if (
-        len(layout.free) == 1
-        and len(rating) <= 2 * MOST_RATINGS
-        and len(rating) == 2 * len(rating.labels.names)
-    ):
-        counts = layout.free
-    if not counts or not rating.repeats or duplicated(rating, *layout.columns.values()):
+    if layout.table.grid.weight:
+        layout.find("count", (layout.table.grid.weight,))
+    if not (counts := layout.columns.get("count") or _likely_counts(layout)):
         return None
-    return Tallies(counts[0], layout.columns["truth"], rating)
+    return Tallies(counts, layout.columns["truth"], layout.results)
+
+
+def _likely_counts(layout: Layout) -> Column | None:
+    """Patients often share their truth and results by chance, but the rows of a cross-table never do."""
+    n = len(layout.table.rows)
+    if n > MOST_ROWS or "cluster" in layout.columns or not (free := list(filter(_could_count, layout.free))):
+        return None
+    used = pd.DataFrame(dict(enumerate(map(_codes, layout.used))))
+    for column in sorted(free, key=lambda column: not hints.names_count(column.name)):
+        others, keys = [each for each in layout.free if each is not column], used
+        if used.duplicated().any():  # the rows may be divided by site or sex too
+            strata = (each for each in others if len(each.labels.names) <= min(n / 2, 12))
+            keys = used.assign(**{f"by {each.position}": each.labels.codes for each in strata})
+        sizes = [keys[name].value_counts().to_numpy() for name in keys]
+        filled = n / np.prod([float(len(each)) for each in sizes])
+        pairs = max(n * (n - 1), 1)
+        expected = pairs / 2 * np.prod([(each * (each - 1)).sum() / pairs for each in sizes])  # pairs alike
+        crossed = expected > 0 and not keys.duplicated().any()
+        named, anonymous = hints.names_count(column.name), not layout.patients()
+        if crossed and anonymous and (named or (filled == 1 and not others)):
+            return column
+        likely = crossed and (
+            named or filled >= 0.75 or expected >= (7 if others else 1.5 if filled > 0.6 else 5)
+        )
+        if likely or (named and anonymous):
+            layout.ask(
+                f'Column "{column.name}" may count the cases in each row, which would make '
+                f"{int(whole_numbers(column, blank_is_zero=True).sum()):,} cases and not {n:,}.\n"
+                f"If so, use --count {typed(column.name)}; if each row is one case, --count none"
+            )
+            return column if likely else None
+    return None
+
+
+def _codes(column: Column) -> Codes:
+    values = denoised(column.numbers)
+    return column.labels.codes if np.isnan(values).any() else pd.factorize(values)[0]
+
+
+def _could_count(column: Column) -> bool:
+    """Whole numbers, not all 1, that do not simply number the rows."""
+    if len(column.distinct[1]) > 10_000:
+        return False
+    try:
+        sizes = whole_numbers(column, blank_is_zero=True)
+    except InputError:
+        return False
+    return bool(
+        sizes.max() > 1 and column.blank.mean() < 0.5 and (len(sizes) < 3 or (np.diff(sizes) != 1).any())
+    )
 
 
 def _truth_across(layout: Layout) -> Tallies | None:
@@ -106,17 +171,17 @@ def _truth_across(layout: Layout) -> Tallies | None:
         return None
     left = table.columns[: sides[0].position]
     unnamed = [column for column in left if not column.name and column.labels.names]
-    ratings = [each.column for each in layout.results] or unnamed[-1:]
-    if len(ratings) != 1:
+    ratings = layout.results or [Results(replace(column, name="rating")) for column in unnamed[-1:]]
+    if not ratings:
         raise InputError(
             f"Columns {quoted(column.name for column in sides)} seem to count the cases at each rating. "
             f"{table.listing()}\n"
-            "Name the one column of ratings with --score. If they hold each patient's result instead, "
+            "Name the column of ratings with --score. If they hold each patient's result instead, "
             "put the results in one column and the truth in another."
         )
     counts = Column.stack(sides)
     truth = replace(counts, name="reference standard", rows=np.full(len(counts), table.header_row))
-    return Tallies(counts, truth, replace(_beside(counts, ratings[0]), name=ratings[0].name or "rating"))
+    return Tallies(counts, truth, [each._replace(column=_beside(counts, each.column)) for each in ratings])
 
 
 def _ratings_across(layout: Layout) -> Tallies | None:
@@ -132,7 +197,7 @@ def _ratings_across(layout: Layout) -> Tallies | None:
     layout.columns.clear()
     counts = Column.stack(ratings)
     rating = replace(counts, name="rating", rows=np.full(len(counts), table.header_row))
-    return Tallies(counts, replace(_beside(counts, first), name="reference standard"), rating)
+    return Tallies(counts, replace(_beside(counts, first), name="reference standard"), [Results(rating)])
 
 
 def _sides(labels: list[str], options: Options) -> list[int]:

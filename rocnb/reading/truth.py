@@ -5,13 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from rocnb.errors import InputError, suggestion
-from rocnb.reading.cells import MISSING, NO, YES, key, meaning, text
-from rocnb.reading.column import Column, Flags, Labels
+from rocnb.reading.cells import MISSING, NO, YES, dash, key, meaning, text
+from rocnb.reading.column import Column, Flags
 from rocnb.reading.layout import Layout
 from rocnb.reading.numbers import is_number
 from rocnb.reading.options import SIDES, Options, typed
-from rocnb.text import count, listing, quoted, were
+from rocnb.text import count, listing, quoted
 
+MOST_LABELS = 20
 BOTH = {"positive", "negative"}
 Sides = dict[str, str]  # label -> "positive", "negative" or "exclude"
 
@@ -21,27 +22,26 @@ class Truth(NamedTuple):
     known: Flags  # per row: neither missing nor excluded
     sides: Sides  # of the labels that were not excluded
     left_out: dict[str, int]
+    guessed: bool  # which label means disease has been asked, and the answer is not yet known
 
 
-def read_truth(layout: Layout, case: Labels | None) -> Truth:
-    """Sort the rows into diseased, non-diseased and left out. `case` links the rows of one case."""
+def read_truth(layout: Layout) -> Truth:
+    """Sort the rows into diseased, non-diseased and left out."""
     column = layout.columns["truth"]
     labels = column.labels
     sizes = dict(zip(labels.names, np.bincount(labels.codes[~column.blank]).tolist(), strict=True))
-    sides = _sides(column, sizes, layout.options)
+    sides, unclear = _sides(column, sizes, layout)
+    guessed = bool(unclear) and not set(sides.values()) >= BOTH
+    if unclear:
+        layout.ask(_unclear(column, unclear, sizes, some_known=bool(BOTH & set(sides.values()))))
+        if len(sizes) > MOST_LABELS:
+            layout.questions.settle()
+        vacant = [side for side in SIDES[:2] if side not in sides.values()]
+        sides |= dict(
+            zip(unclear, vacant + ["negative" if guessed else "exclude"] * len(unclear), strict=False)
+        )
     positive, negative, excluded = ([name for name in sizes if sides.get(name) == side] for side in SIDES)
     layout.notes += column.spelling_notes()
-    recorded = labels.among(sides)
-    if case and not recorded.all():
-        # Truth is often typed once for each case, not on each of its rows.
-        of_case = np.full(len(case.names) + 1, -1)  # the last is for rows with no case
-        of_case[case.codes[recorded]] = labels.codes[recorded]
-        of_case[-1] = -1
-        labels = Labels(np.where(recorded, labels.codes, of_case[case.codes]), labels.names)
-        if n := int(labels.among(sides).sum() - recorded.sum()):
-            layout.notes.append(
-                f"{count(n, 'row')} with no reference standard {were(n)} given that of the same case."
-            )
     for names, meant in ((positive, "diseased"), (negative, "non-diseased")):
         if len(names) > 1:
             found = listing(f'"{name}" in {count(sizes[name], "row")}' for name in names)
@@ -49,24 +49,28 @@ def read_truth(layout: Layout, case: Labels | None) -> Truth:
     left_out = {"no reference-standard result": int((~labels.among(sides)).sum())}
     left_out |= {f'reference standard "{name}"': int(labels.among([name]).sum()) for name in excluded}
     used = {name: sides[name] for name in positive + negative}
-    return Truth(labels.among(positive), labels.among(used), used, left_out)
+    return Truth(labels.among(positive), labels.among(used), used, left_out, guessed)
 
 
-def _sides(column: Column, sizes: dict[str, int], options: Options) -> Sides:
-    """The side of every label that is not a missing value: as stated, or else as plainly implied."""
+def _sides(column: Column, sizes: dict[str, int], layout: Layout) -> tuple[Sides, list[str]]:
+    """The side of each label, as stated or else as plainly implied; and the labels that are neither."""
     coded = {text(code): label for code, label in column.value_labels.items()}  # SPSS's codes
-    sides = _stated(column, coded, options)
-    missing = MISSING - {"-"} if "+" in map(key, sizes) else MISSING
+    sides = _stated(column, coded, layout.options)
+    codes = layout.missing.truth_codes(column)
+    missing = (
+        MISSING - ({"-"} if dash(sizes) else set()) | codes | {key(coded.get(code, code)) for code in codes}
+    )
     rest = [name for name in sizes if name not in sides and key(name) not in missing]
     if not rest and not sides:
         raise InputError(
             f'Column "{column.name}" is empty.\nName the column of the reference standard with --truth.'
         )
     stated = {name: side for name, side in sides.items() if side != "exclude"}
-    sides |= _implied(rest, stated, _meanings([*rest, *stated], coded))
-    if unclear := [name for name in rest if name not in sides]:
-        raise _unclear(column, unclear, sizes, some_known=bool(BOTH & set(sides.values())))
-    return sides
+    plain = _meanings([*rest, *stated], coded)
+    if dash(sizes) == "either":
+        plain |= {name: "" for name in rest if key(name) == "-"}
+    sides |= _implied(rest, stated, plain)
+    return sides, [name for name in rest if name not in sides]
 
 
 def _stated(column: Column, coded: dict[str, str], options: Options) -> Sides:
@@ -128,7 +132,7 @@ def _unclear(column: Column, unclear: list[str], sizes: dict[str, int], *, some_
         return column.where(int(column.labels.among([label]).argmax()))
 
     head = f'Column "{column.name}" holds'
-    if len(sizes) > 20:
+    if len(sizes) > MOST_LABELS:
         return InputError(
             f"{head} {len(sizes):,} different values, such as {quoted(unclear[:3])}.\n"
             "--truth should name the column that says whether each case has the disease."

@@ -3,10 +3,11 @@
 import re
 
 from rocnb.errors import InputError
-from rocnb.reading.bystanders import READER, without_bystanders
+from rocnb.reading.bystanders import without_bystanders
 from rocnb.reading.cells import first_spellings, key
 from rocnb.reading.column import Column
-from rocnb.reading.layout import Layout, Results
+from rocnb.reading.hints import READER
+from rocnb.reading.layout import FILE, Layout, Results
 from rocnb.text import count, listing, quoted, were
 
 _FIELD = re.compile(r"\{(reader|test)\}", re.IGNORECASE)
@@ -14,9 +15,10 @@ _FIELD = re.compile(r"\{(reader|test)\}", re.IGNORECASE)
 
 def read_headings(layout: Layout) -> bool:
     """Take as results the columns that `--wide` or a two-row header describes. Whether there are such."""
-    table, options, identifiers = layout.table, layout.options, layout.identifiers()
+    table, options, identifiers = layout.table, layout.options, layout.patients()
     named = [each.column for each in layout.results]
     columns = named or [column for column in layout.free if column not in identifiers]
+    columns = [column for column in columns if not (layout.stacked and column.name == FILE)]
     tiers = {column: table.tiers[column.position] for column in columns if column.position in table.tiers}
     two_rows = len({key(lower) for _, lower in tiers.values()}) < len(tiers)
     if not options.wide and not two_rows:

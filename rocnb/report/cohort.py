@@ -8,7 +8,7 @@ from rocnb.report.blocks import Block, Figure, Paragraph
 from rocnb.report.words import patients
 from rocnb.stats.estimate import Bools
 from rocnb.study import Counts, Study
-from rocnb.text import capital, count, extent, in_quotes, listing, named, paragraph, percent, were
+from rocnb.text import capital, count, extent, in_quotes, listing, named, paragraph, percent
 
 _MOST_TESTS = 8  # in the flow diagram
 
@@ -41,12 +41,8 @@ def _cases(study: Study) -> str:
 
 
 def _left_out(study: Study | Counts) -> str:
-    reasons, rows = study.intake.left_out, study.intake.rows
-    if not reasons:
-        return "" if isinstance(study, Counts) or study.intake.blank_scores else "None was left out."
-    total = sum(reasons.values())
-    why = listing(f"{reason} ({n:,})" for reason, n in reasons.items())
-    return f"Of {count(rows, 'row')} of data, {total:,} {were(total)} left out: {why}."
+    complete = isinstance(study, Study) and not study.intake.blank_scores
+    return study.intake.account() or ("None was left out." if complete else "")
 
 
 def _blanks(study: Study) -> str:

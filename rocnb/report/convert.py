@@ -1,6 +1,5 @@
 """Turning an option's value, however it arrived (command line, YAML, papermill), into its plain type."""
 
-import math
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -31,35 +30,10 @@ def words(value: Any) -> tuple[str, ...]:
     return tuple(word.strip() for word in (value.split(",") if isinstance(value, str) else texts(value)))
 
 
-def _number(value: Any, wanted: str, fits: Callable[[float], bool]) -> float:
-    typed = text(value).strip()
-    try:
-        found = float(typed[:-1]) / 100 if typed.endswith("%") else float(typed)
-    except ValueError:
-        found = math.nan
-    if not (math.isfinite(found) and fits(found)):
-        raise ValueError(f'must be {wanted}, not "{typed}".')
-    return found
-
-
-def proportion(value: Any) -> float:
-    return _number(value, "between 0 and 1 (such as 0.25, or 25%)", lambda x: 0 < x < 1)
-
-
-def level(value: Any) -> float:
-    return _number(value, "from 0.5 to 0.999 (such as 0.95, or 95%)", lambda x: 0.5 <= x <= 0.999)
-
-
 def positive(value: Any) -> float:
-    return _number(value, "a number above 0", lambda x: x > 0)
-
-
-def span(value: Any) -> tuple[float, ...]:
-    wanted = "two specificities from 0 to 1, the lower first (such as 0.8,1)"
-    ends = tuple(_number(end, wanted, lambda x: 0 <= x <= 1) for end in words(value))
-    if len(ends) != 2 or ends[0] >= ends[1]:
-        raise ValueError(f'must be {wanted}, not "{",".join(words(value))}".')
-    return ends
+    if not (found := float(figure(value))) > 0:
+        raise ValueError(f'must be a number above 0, not "{value}".')
+    return found
 
 
 def one_of(*choices: str) -> Convert:
@@ -97,11 +71,15 @@ def figure(value: Any) -> Rounded:
     return found
 
 
+def _scaled(value: Any) -> Rounded:
+    """The one rule: a number with a percent sign, or over 1 in size, is a percentage."""
+    found = figure(value)
+    return found.as_percent() if abs(found.exact) > 1 else found
+
+
 def share(value: Any) -> Rounded:
     """A proportion from 0 to 1, written as 86, 86% or 0.86."""
-    found = figure(value)
-    if not found.percent and found.exact > 1:
-        found = found.as_percent()
+    found = _scaled(value)
     if not 0 <= found.exact <= 1:
         raise ValueError(f'must be from 0 to 100% (such as 86, 86% or 0.86), not "{value}".')
     # A bare 0 or 1 stands for 0% or 100%, and the number 0.9 for a printed 0.90 that lost its zero.
@@ -115,6 +93,42 @@ def inside(value: Any) -> float:
     if (found := float(share(value))) in (0, 1):
         raise ValueError(f'must be between 0 and 1 (such as 0.25, or 25%), not "{value}". For 1%, write 1%.')
     return found
+
+
+def proportion(value: Any) -> float:
+    return float(share(value))
+
+
+def area(value: Any) -> float:
+    return inside(value)
+
+
+def level(value: Any) -> float:
+    if not 0.5 <= (found := float(_scaled(value))) <= 0.999:
+        raise ValueError(f'must be from 0.5 to 0.999 (such as 0.95, or 95%), not "{value}".')
+    return found
+
+
+def change(value: Any) -> float:
+    """A difference between two AUCs."""
+    if abs(found := float(_scaled(value))) > 0.5:
+        raise ValueError(f'must be from -0.5 to 0.5 (such as 0.05, or 5%), not "{value}".')
+    return found
+
+
+def span(value: Any) -> tuple[float, ...]:
+    typed = ",".join(words(value))
+    ends = tuple(map(proportion, words(value)))
+    if (
+        len(ends) != 2 or ends[0] >= ends[1] or re.fullmatch(r"0,[2-9]\d*", typed)
+    ):  # the last is 0.8, mistyped
+        raise ValueError(
+            f'must be two specificities, the lower first (such as 0.8,1 or 80,100), not "{typed}".'
+        )
+    return ends
+
+
+PERCENTAGES = (share, inside, proportion, level, span)
 
 
 def between(low: float, high: float) -> Convert:

@@ -14,22 +14,24 @@ from IPython.display import HTML
 
 from rocnb.errors import InputError
 from rocnb.reading.examples import catalogue
-from rocnb.reading.files import LABELLED, TEXT, WORKBOOKS, SheetNeeded
+from rocnb.reading.files import ENDINGS
 from rocnb.reading.layout import MODALITY, NAMES, Layout
 from rocnb.reading.options import Options
-from rocnb.reading.read import open_table
+from rocnb.reading.questions import Questions
+from rocnb.reading.sources import data_files, open_data
 from rocnb.reading.table import Table
 from rocnb.reading.wide import read_headings
+from rocnb.reading.workbook import SheetNeeded
 from rocnb.report import templates
 from rocnb.report.blocks import Paragraph
 from rocnb.report.cohort import who_was_analysed
-from rocnb.report.form_fields import COLUMNS, MAIN, MORE, Ticks, field_label, new_field
+from rocnb.report.form_fields import COLUMNS, LISTED, MAIN, MORE, Ticks, field_label, new_field
+from rocnb.report.request import taken
 from rocnb.report.run import make_report
-from rocnb.report.settings import Settings
+from rocnb.report.settings import OPTIONS, Settings
 from rocnb.study import Counts, Study
 from rocnb.text import listing
 
-ENDINGS = TEXT + WORKBOOKS + LABELLED
 MOST_CHOICES = 50
 
 
@@ -73,7 +75,7 @@ class Form(ui.VBox):
     def settings(self) -> Settings:
         """What the form says now."""
         given = {name: field.value for name, field in self.fields.items()}
-        given["threshold"] = [part.strip() for part in given["threshold"].split(";") if part.strip()]
+        given |= {name: _items(given[name]) for name in LISTED}
         return Settings.of(**dict([self.source.value]), **given)
 
     @contextmanager
@@ -86,10 +88,11 @@ class Form(ui.VBox):
             self._busy = False
 
     def _list_sources(self) -> None:
-        files = sorted(path.name for path in Path().iterdir() if path.suffix.lower() in ENDINGS)
+        folders = [path for path in sorted(Path().glob("[!.]*/")) if len(data_files(path)) > 1]
         self.source.options = [
             ("Choose a file…", ()),
-            *((name, ("data", name)) for name in files if not name.startswith(("~$", "."))),
+            *((path.name, ("data", path.name)) for path in data_files(Path())),
+            *((f"Folder: {path.name}", ("data", path.name)) for path in folders),
             *((f"Example: {name}", ("example", name)) for name in catalogue()),
         ]
         self.source.value = ()
@@ -134,7 +137,9 @@ class Form(ui.VBox):
             self.button.disabled, self.command.value = not ready, ""
             for name, row in self.rows.items():
                 row.layout.display = None if getattr(self.fields[name], "options", True) else "none"
-        self.understood.value = _box("\n".join(_summary(study)), "success")
+        self.understood.value = _box(
+            "\n".join([*_summary(study), taken(settings.given(), OPTIONS)]).strip(), "success"
+        )
         self.command.value = (
             "The same report, from a terminal in this folder:<br>"
             f'<code style="user-select: all">{escape(settings.command())}</code>'
@@ -146,7 +151,11 @@ class Form(ui.VBox):
             return
         path, fields = Path(self.source.value[1]), self.fields
         try:
-            table = _table(path.resolve(), fields["sheet"].value, path.exists() and path.stat().st_mtime_ns)
+            paths = tuple(each.resolve() for each in (path, *map(Path, _items(fields["join"].value))))
+            stamps = tuple(each.exists() and each.stat().st_mtime_ns for each in paths)
+            table = _table(
+                paths, fields["sheet"].value, fields["encoding"].value, fields["case"].value, stamps
+            )
         except SheetNeeded as needed:
             self._offer("sheet", needed.sheets)
             raise
@@ -154,7 +163,9 @@ class Form(ui.VBox):
         # What was chosen on another sheet may not be on this one.
         given = {role: fields[role].value for role in COLUMNS if fields[role].value in names}
         given["score"] = [name for name in fields["score"].value if name in names]
-        layout = Layout(table, Options.of(given | {name: fields[name].value for name in ("wide", "ai")}))
+        self._offer("ignore", names)
+        given |= {name: fields[name].value for name in ("wide", "ai", "ignore")}
+        layout = Layout(table, Options.of(given), Questions())
         layout.find("test", MODALITY)
         found = {role: column.name for role, column in layout.columns.items()}
         for role in COLUMNS:
@@ -211,9 +222,16 @@ class Form(ui.VBox):
 
 
 @lru_cache(maxsize=1)
-def _table(path: Path, sheet: str | None, modified: int) -> Table:
-    """`modified` is there so that a file saved again is read again."""
-    return open_table(path, Options.of({"sheet": sheet}))[1]
+def _table(
+    paths: tuple[Path, ...], sheet: str | None, encoding: str, case: str | None, modified: tuple[int, ...]
+) -> Table:
+    """The data with any joined files. `modified` is there so that a file saved again is read again."""
+    options = Options.of({"sheet": sheet, "encoding": encoding, "case": case if paths[1:] else None})
+    return open_data(paths[0], options, paths[1:], Questions()).table
+
+
+def _items(typed: str) -> list[str]:
+    return [part.strip() for part in typed.split(";") if part.strip()]
 
 
 def _labels(layout: Layout, role: str) -> list[str]:

@@ -25,6 +25,13 @@ MAIN = {
 }
 # Those that are folded away, each with an example for its empty box.
 MORE = {
+    "where": ("Analyse only these rows", "age >= 50 and site = A"),
+    "missing": ("Values that mean no result, or none", "99; QNS"),
+    "ignore": ("Columns that play no part", ""),
+    "count": ("Column that counts the cases in each row, or none", "frequency"),
+    "hidden": ("Hidden, filtered or struck-out rows", "skip, or keep"),
+    "join": ("Another file with more columns for the same cases", "truth.xlsx"),
+    "encoding": ("Encoding of a text file", "cp1250"),
     "wide": ("Pattern of the headings, if each reader has a column", "{reader}_{test}"),
     "ai": ("Readers that are algorithms", ""),
     "order": ("Worded ratings, least suspicious first", "normal, equivocal, abnormal"),
@@ -47,7 +54,8 @@ MORE = {
     "output": ("Folder for the report", ""),
 }
 COLUMNS = ("truth", "case", "reader", "test", "cluster", "group")
-TICKED = ("positive", "negative", "exclude", "score", "lower", "higher", "risk", "ai")
+TICKED = ("positive", "negative", "exclude", "score", "lower", "higher", "risk", "ai", "ignore")
+LISTED = ("threshold", "missing", "join")  # typed with semicolons between
 
 
 class Ticks(ui.Box):

@@ -6,8 +6,8 @@ from difflib import get_close_matches
 from typing import Any, Self
 
 from rocnb.errors import InputError, suggestion
-from rocnb.report.convert import Convert
-from rocnb.text import flag, listing
+from rocnb.report.convert import PERCENTAGES, Convert, area, change, figure
+from rocnb.text import flag, listing, share
 
 Options = Mapping[str, Field[Any]]
 
@@ -60,6 +60,22 @@ class Request:
             raise InputError(
                 f"{listing(map(flag, extra))} cannot apply here, because {reason}.\nLeave {pronoun} out."
             )
+
+
+def taken(given: Mapping[str, Any], options: Options) -> str:
+    """How the proportions among these valid options were read, since 0.5 may have meant 0.5%."""
+    read = []
+    for name, value in given.items():
+        convert = options[name].metadata["convert"]
+        if _blank(value) or "%" in str(value) or convert not in (*PERCENTAGES, area, change):
+            continue
+        found = convert(value)
+        if convert in PERCENTAGES:
+            ends = found if isinstance(found, tuple) else [found]
+            read.append(f"{flag(name)} as {' to '.join(share(float(end)) for end in ends)}")
+        elif abs(float(figure(value))) > 1:
+            read.append(f"{flag(name)} as {found:g}")
+    return f"Took {listing(read)}." if read else ""
 
 
 def parameters(variables: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:

@@ -11,7 +11,8 @@ from papermill.parameterize import parameterize_notebook
 
 from rocnb.errors import InputError
 from rocnb.report import kernel, ownership, settings_file, templates
-from rocnb.report.settings import Settings
+from rocnb.report.request import taken
+from rocnb.report.settings import OPTIONS, PATHS, Settings
 
 FILES = ("report.html", "report.docx", "report.ipynb", "results.csv", settings_file.NAME)
 
@@ -24,7 +25,11 @@ class Finished(NamedTuple):
 
 
 def default_folder(settings: Settings) -> Path:
-    return Path(settings.output or f"{settings.example or Path(str(settings.data)).stem}-report").expanduser()
+    if settings.output:
+        return Path(settings.output).expanduser()
+    first = Path(*settings.data[:1])
+    first = first.resolve() if first.is_dir() else first  # "." has no name of its own
+    return Path(f"{settings.example or first.stem}-report")
 
 
 def make_report(settings: Settings, *, say: Callable[[str], None] | None = None) -> Finished:
@@ -35,13 +40,14 @@ def make_report(settings: Settings, *, say: Callable[[str], None] | None = None)
     study = settings.read()
     template, checksum = templates.choose(study, settings), study.intake.checksum
     if say:
-        say("\n".join([repr(study), *study.intake.notes, f"Running the {template} notebook..."]))
+        lines = [repr(study), study.intake.account(), *study.intake.notes, taken(settings.given(), OPTIONS)]
+        say("\n".join([*filter(None, lines), f"Running the {template} notebook..."]))
     del study  # the notebook reads its own copy
 
     with TemporaryDirectory() as scratch:
         staged = Path(scratch)
         here = settings.seen_from(folder) | {"output": "."}
-        data = {"data": str(Path(settings.data).expanduser().resolve())} if settings.data else {}
+        data = {name: paths for name, paths in settings.with_paths(str).given().items() if name in PATHS}
         notebook = kernel.execute(templates.path(template), here | data, staged, progress=say is not None)
         # Kept with the paths that hold in the report's own folder, so that it runs again from there.
         notebook = parameterize_notebook(notebook, here, kernel_name="python3", language="python")

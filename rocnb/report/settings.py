@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import shlex
 import subprocess
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -29,19 +29,39 @@ PRIMARY = (
     "summary_sensitivity",
     "ai_minus_readers",
 )
-COLUMNS, MEANING, ANALYSIS, REPORT = "columns", "what the values mean", "analysis", "report"
+PATHS = ("data", "join")
+ROWS, COLUMNS, MEANING, ANALYSIS, REPORT = (
+    "files and rows",
+    "columns",
+    "what the values mean",
+    "analysis",
+    "report",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(Request):
-    data: str | None = option(REPORT, convert.text, "DATA", "a CSV, Excel, ODS, SPSS, Stata or iMRMC file")
+    data: tuple[str, ...] = option(
+        REPORT, convert.texts, "DATA", "a CSV, Excel, ODS, SPSS, Stata or iMRMC file, or a folder", ()
+    )
     example: str | None = option(
         REPORT, convert.text, "NAME", "use an example study; '--example list' names them"
     )
     output: str | None = option(REPORT, convert.text, "DIR", "the report's folder; NAME-report unless stated")
     title: str | None = option(REPORT, convert.text, "TEXT", "the report's title")
 
-    sheet: str | None = option(COLUMNS, convert.text, "NAME", "the worksheet")
+    join: tuple[str, ...] = option(
+        ROWS, convert.texts, "FILE", "more columns, such as the truth, matched by case", ()
+    )
+    where: tuple[str, ...] = option(
+        ROWS, convert.texts, "CONDITION", 'analyse only these rows: "age >= 50 and site = A"', ()
+    )
+    sheet: str | None = option(ROWS, convert.text, "NAME", "the worksheet")
+    hidden: str | None = option(
+        ROWS, convert.one_of("keep", "skip"), "keep/skip", "hidden, filtered or struck-out rows"
+    )
+    encoding: str | None = option(ROWS, convert.text, "NAME", "of a text file, such as cp1250")
+
     truth: str | None = option(COLUMNS, convert.text, "COL", "the reference standard")
     score: tuple[str, ...] = option(COLUMNS, convert.texts, "COL", "a test's result; one column per test", ())
     case: str | None = option(COLUMNS, convert.text, "COL", "the case's identifier")
@@ -49,6 +69,8 @@ class Settings(Request):
     test: str | None = option(COLUMNS, convert.text, "COL", "which test or reading condition the row is")
     cluster: str | None = option(COLUMNS, convert.text, "COL", "the patient, where each has several lesions")
     group: str | None = option(COLUMNS, convert.text, "COL", "subgroups of cases, readers or studies")
+    count: str | None = option(COLUMNS, convert.text, "COL", "how many cases each row stands for, or none")
+    ignore: tuple[str, ...] = option(COLUMNS, convert.texts, "COL", "a column that plays no part", ())
     wide: str | None = option(
         COLUMNS, convert.text, "PATTERN", 'one row per case, with columns like "{reader}_{test}"'
     )
@@ -60,6 +82,9 @@ class Settings(Request):
         MEANING, convert.texts, "LABEL", "a truth label that means no disease", ()
     )
     exclude: tuple[str, ...] = option(MEANING, convert.texts, "LABEL", "a truth label to leave out", ())
+    missing: tuple[str, ...] = option(
+        MEANING, convert.texts, "[NAME=]CODE", "a value that means no result, or none", ()
+    )
     lower: tuple[str, ...] = option(MEANING, convert.texts, "NAME", "a score whose low end means disease", ())
     higher: tuple[str, ...] = option(
         MEANING, convert.texts, "NAME", "a score whose high end means disease", ()
@@ -81,18 +106,16 @@ class Settings(Request):
     partial: tuple[float, float] | None = option(
         ANALYSIS, convert.span, "LOW,HIGH", "specificities for partial AUC"
     )
-    target_sensitivity: float | None = option(ANALYSIS, convert.proportion, "P", "give specificity here")
-    target_specificity: float | None = option(ANALYSIS, convert.proportion, "P", "give sensitivity here")
-    prevalence: float | None = option(
-        ANALYSIS, convert.proportion, "P", "for predictive values and net benefit"
-    )
+    target_sensitivity: float | None = option(ANALYSIS, convert.inside, "P", "give specificity here")
+    target_specificity: float | None = option(ANALYSIS, convert.inside, "P", "give sensitivity here")
+    prevalence: float | None = option(ANALYSIS, convert.inside, "P", "for predictive values and net benefit")
     weight: float | None = option(
         ANALYSIS, convert.positive, "W", "false positives that one true positive is worth"
     )
     fixed: str | None = option(
         ANALYSIS, convert.one_of("readers", "cases"), "readers/cases", "treat one as fixed"
     )
-    margin: float | None = option(ANALYSIS, convert.proportion, "M", "a non-inferiority margin")
+    margin: float | None = option(ANALYSIS, convert.inside, "M", "a non-inferiority margin")
     level: float = option(ANALYSIS, convert.level, "P", "the confidence level; 0.95 unless stated", 0.95)
     seed: int = option(ANALYSIS, convert.whole(0, 2**32 - 1), "N", "the bootstrap's seed; 1 unless stated", 1)
 
@@ -111,7 +134,16 @@ class Settings(Request):
     def given(self) -> dict[str, Any]:
         """The options that are not at their defaults, in the plain types that papermill and YAML take."""
         values = {name: getattr(self, name) for name in self.has(*OPTIONS)}
+        values |= {name: values[name][0] for name in PATHS if len(values.get(name, ())) == 1}
         return {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
+
+    def with_paths(self, change: Callable[[Path], str]) -> Settings:
+        """With every data file's path made whole, and then changed."""
+        paths: dict[str, Any] = {
+            name: tuple(change(Path(path).expanduser().resolve()) for path in getattr(self, name))
+            for name in PATHS
+        }
+        return replace(self, **paths)
 
     def read(self) -> Study | Counts:
         """The study that these settings describe."""
@@ -121,20 +153,23 @@ class Settings(Request):
         how = {
             name: value
             for name, value in self.given().items()
-            if OPTIONS[name].metadata["topic"] in (COLUMNS, MEANING)
+            if OPTIONS[name].metadata["topic"] in (ROWS, COLUMNS, MEANING)
         }
-        return (
-            example(self.example, **how) if self.example else read(Path(str(self.data)).expanduser(), **how)
-        )
+        return example(self.example, **how) if self.example else read(self.data, **how)
 
     def seen_from(self, folder: Path) -> dict[str, Any]:
         """The options as a report's folder keeps them. Data nearby gets a relative path, so both can move."""
-        stored = self.given() | {"seed": self.seed}
+        folder = folder.resolve()
+
+        def kept(path: Path) -> str:
+            return (
+                Path(os.path.relpath(path, folder)).as_posix()
+                if path.is_relative_to(folder.parent)
+                else str(path)
+            )
+
+        stored = self.with_paths(kept).given() | {"seed": self.seed}
         stored.pop("output", None)
-        if self.data:
-            data, folder = Path(self.data).expanduser().resolve(), folder.resolve()
-            nearby = data.is_relative_to(folder.parent)
-            stored["data"] = Path(os.path.relpath(data, folder)).as_posix() if nearby else str(data)
         return stored
 
     def command(self) -> str:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from rocnb.errors import InputError
-from rocnb.report.settings import Settings
+from rocnb.report.settings import PATHS, Settings
 
 NAME = "settings.yaml"
 FORMAT = 1
@@ -41,9 +41,13 @@ def load(path: Path) -> Stored:
         raise InputError(
             f'"{path}" has format {version}, and this rocnb reads format {FORMAT}. Upgrade rocnb.'
         )
-    for name in ("data", "output"):
-        if isinstance(options.get(name), str):
-            options[name] = str(path.parent / Path(options[name]).expanduser())
+
+    def from_here(given: Any) -> Any:
+        if isinstance(given, list):
+            return list(map(from_here, given))
+        return str(path.parent / Path(given).expanduser()) if isinstance(given, str) and given else given
+
+    options |= {name: from_here(options[name]) for name in (*PATHS, "output") if name in options}
     return Stored(options, options.pop("checksum", None) or "")
 
 

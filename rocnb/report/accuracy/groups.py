@@ -26,10 +26,12 @@ def blocks(
     caption = "Sensitivity and specificity in each group" if leading == RATES else "ROC curves in each group"
     if max(len(groups), len(study.tests)) > plots.MOST_PANELS:
         caption += f", for the first {plots.MOST_PANELS} groups and tests"
+    # A group such as a stage may hold only the diseased, and so have no curve.
+    drawn = any(group in groups[: plots.MOST_PANELS] for _, group in curves)
     return [
         Paragraph(subgroups.described(study, results, leading)),
         subgroups.EXPLORATORY,
-        Figure("groups", f"{caption}.", plots.by_group(study, curves, at)),
+        *([Figure("groups", f"{caption}.", plots.by_group(study, curves, at))] if drawn else []),
         *subgroups.tables(study, results, ["auc", *RATES, MEASURES[1]], leading),
         *partial.summary(study, areas, chosen, groups),
         *cutoffs.best_table(study, chosen, groups),

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from rocnb.report.convert import between, inside, level, one_of, share, whole
+from rocnb.report.convert import area, between, change, inside, level, one_of, proportion, whole
 from rocnb.report.request import Request, option
 from rocnb.report.settings import OPTIONS
 
@@ -13,23 +13,20 @@ EXPECT, AIM, SIZE, READERS, PILOT = "what you expect", "what you want", "size", 
 DEFAULTS = {"power": 0.8, "correlation": 0.5, "reader_sd": 0.02, "reader_correlation": 0.2}
 
 # How to read a pilot file is said as for a report.
-_READING = "sheet truth score case reader test cluster wide positive negative exclude lower higher order"
+_READING = """join where sheet hidden encoding truth score case reader test cluster count ignore wide
+    positive negative exclude missing lower higher order"""
 PILOT_OPTIONS = {name: option(**{**OPTIONS[name].metadata, "topic": PILOT}) for name in _READING.split()}
-
-
-def _expected(value: Any) -> float:
-    return float(share(value))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Assumptions(Request):
-    sensitivity: float = option(EXPECT, _expected, "X", "the test's sensitivity: 0.9 or 90%")
-    specificity: float = option(EXPECT, _expected, "X", "its specificity")
-    auc: float = option(EXPECT, inside, "X", "its AUC; with two tests, that of the old one")
+    sensitivity: float = option(EXPECT, proportion, "X", "the test's sensitivity: 0.9 or 90%")
+    specificity: float = option(EXPECT, proportion, "X", "its specificity")
+    auc: float = option(EXPECT, area, "X", "its AUC; with two tests, that of the old one")
     correlation: float = option(EXPECT, between(0, 0.99), "R", "between two tests' scores; 0.5 unless stated")
 
     precision: float = option(AIM, inside, "D", "half the width of the confidence interval: 0.05 or 5%")
-    difference: float = option(AIM, between(-0.5, 0.5), "D", "the change in AUC to detect, new minus old")
+    difference: float = option(AIM, change, "D", "the change in AUC to detect, new minus old")
     power: float = option(AIM, inside, "P", "the chance of detecting it; 0.8 unless stated")
     level: float = option(AIM, level, "P", "1 minus the two-sided alpha; 0.95 unless stated", 0.95)
 

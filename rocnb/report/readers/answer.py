@@ -9,6 +9,7 @@ from rocnb.errors import InputError
 from rocnb.report import benefit
 from rocnb.report.blocks import Block, Paragraph
 from rocnb.report.comparison import compared, of_each_test, warning
+from rocnb.report.readers.design import who_compared
 from rocnb.report.readers.figures import arrows, main_figure
 from rocnb.report.words import NAMES, cases, margin_sentences, point, scope
 from rocnb.study import Study
@@ -34,6 +35,7 @@ def answer(
     text = paragraph(
         f"Across {count(len(study.readers) - len(left_out), 'reader')} and {cases(study)}, {values}.",
         *([] if weighed else compared(study, results, measures, margin=bool(margins.rows))),
+        who_compared(study),
         f"This leaves out {readers_named(left_out)}, for whom no curve could be fitted." if left_out else "",
         benefit.sentence(gain) if gain and (weighed or len(study.tests) == 2) else "",
         *margin_sentences(study, margins),

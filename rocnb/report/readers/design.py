@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
+from rocnb.analysis.panel import users_of_both
 from rocnb.report.blocks import Block, Paragraph, Table
 from rocnb.report.words import heading
 from rocnb.study import Study
-from rocnb.text import count, extent, listing, named
+from rocnb.text import count, extent, listing, named, paragraph, readers_named, sentence
 
 
 def rated(study: Study) -> bool:
@@ -40,6 +41,11 @@ def _layout(study: Study) -> str:
             f"{total}."
         )
     sets = {(test, reader): cells.case.tobytes() for test, reader, cells in study.cells()}
+    if readers < len(sets) < tests * readers:
+        return paragraph(
+            f"Not every reader used every test; the {readers:,} readers made {count(reads, 'read')}.",
+            who_compared(study),
+        )
     if len(sets) < tests * readers:
         return (
             f"Each of {readers:,} readers used only one of the tests, {total}, so the tests were compared "
@@ -70,6 +76,23 @@ def _layout(study: Study) -> str:
         f"fully crossed study, and {possible - reads:,} were not made. Each reader was assessed on the cases "
         "that they read."
     )
+
+
+def who_compared(study: Study) -> str:
+    """Whom each comparison with the reference rests on, where only some readers used both tests."""
+    used = {test: {reader for each, reader, _ in study.cells() if each == test} for test in study.tests}
+    clauses = []
+    for new in study.tests[1:]:
+        tests = f"the comparison of {named(new)} with {named(study.reference)}"
+        if pair := users_of_both(study, study.reference, new):
+            others = [name for name in study.readers if name not in pair.readers]
+            whom = readers_named(others) if len(others) < 6 else count(len(others), "other")
+            clauses.append(
+                f"{tests} rests on the {len(pair.readers):,} readers who used both, without {whom}"
+            )
+        elif len(used[new] & used[study.reference]) == 1:
+            clauses.append(f"{tests} rests on every reader, though only one used both")
+    return sentence(*clauses)
 
 
 def _scale(study: Study, test: str, own: np.ndarray) -> str:

@@ -1,0 +1,129 @@
+"""More columns from another file, such as the truth, matched by case."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from rocnb.errors import InputError
+from rocnb.indexing import Codes
+from rocnb.reading import hints
+from rocnb.reading.cells import key, unpadded
+from rocnb.reading.column import Column
+from rocnb.reading.options import Options, typed
+from rocnb.reading.questions import Questions
+from rocnb.reading.table import Table
+from rocnb.text import count, quoted
+
+Pairs = list[tuple[Column, Column]]  # a column of the data, and the same one in the joined file
+
+
+def join(table: Table, other: Table, name: str, options: Options, questions: Questions) -> Table:
+    """The table with the other's columns. One that both have is filled in, and must agree if it is used."""
+    keys = _keys(table, other, name, options)
+    ours, theirs = _codes(keys)
+    first = np.full(max(ours.max(), theirs.max()) + 2, -1)  # the last is for rows that lack a key
+    first[theirs[::-1]] = np.arange(len(theirs))[::-1]
+    first[-1] = -1
+    match = first[ours]
+    found = match >= 0
+    by = quoted(column.name for column, _ in keys)
+    if not found.any():
+        raise InputError(
+            f'No row of "{name}" matches the data in {by}: it has "{keys[0][1].texts()[0]}" where the data '
+            "have "
+            f'"{keys[0][0].texts()[0]}".\nWrite the identifiers alike, or name the right column with --case.'
+        )
+    added = [column for column in other.columns if column.name and column not in [each for _, each in keys]]
+    header = [*table.header, *(column.name for column in added if table.find(column.name) is None)]
+    cells = np.full((len(table.grid.cells), len(header)), "", dtype=object)
+    cells[:, : len(table.header)] = table.grid.cells
+    labels, doubts, sources = dict(table.grid.labels), dict(table.doubts), {}
+    for column in added:
+        own = table.find(column.name)
+        i, fill = header.index(column.name) if own is None else own, found
+        repeated = (theirs >= 0) & (column.labels.codes != column.labels.codes[first[theirs]])
+        if repeated.any():
+            doubts[header[i]] = (
+                f'"{name}" has two rows for one {by}, which differ in "{column.name}"; the second is in '
+                f"{column.where(int(repeated.argmax()))}.\nKeep one row for each."
+            )
+        if own is None:
+            sources[i] = column.position
+        else:
+            mine, given = _codes([(table.at(own), column)])
+            fill = found & (mine < 0)
+            if (clash := found & (mine >= 0) & (given[match] >= 0) & (given[match] != mine)).any():
+                doubts[header[i]] = (
+                    f'Column "{header[i]}" is in both files, and they disagree in '
+                    f"{count(clash.sum(), 'row')}, "
+                    f"starting at {table.at(own).where(int(clash.argmax()))}.\nCorrect one, or rename it."
+                )
+        cells[table.rows[fill], i] = other.grid.cells[other.rows[match[fill]], column.position]
+        if column.value_labels:
+            labels.setdefault(i, column.value_labels)
+
+    def origin(row: int, i: int) -> str:
+        at = match[np.flatnonzero(table.rows == row)]
+        if i in sources and len(at) and at[0] >= 0:
+            return other.at(sources[i]).where(int(at[0]))
+        return table.grid.where(row, i if i < len(table.header) else keys[0][0].position, header[i])
+
+    separators = {table.grid.separator, other.grid.separator}
+    separator = "" if "" in separators else ";" if ";" in separators else table.grid.separator
+    grid = replace(table.grid, cells=cells, labels=labels, origin=origin, separator=separator)
+    unmatched, unused = len(np.unique(ours[~found])), len(np.setdiff1d(theirs, ours))
+    notes = [f'{count(len(added), "column")} came from "{name}", matched by {by}.']
+    if unmatched or unused:
+        notes.append(
+            f"{count(unmatched, 'case')} in the data had no match there, and {unused:,} there had none in "
+            "the data."
+        )
+    notes += [
+        f'In "{name}", {count(len(rows), "row")} left out as {why}.' for why, rows in other.dropped.items()
+    ]
+    notes += [f'In "{name}", {note[0].lower()}{note[1:]}' for note in other.notes]
+    return replace(table, grid=grid, header=tuple(header), notes=(*table.notes, *notes), doubts=doubts)
+
+
+def _keys(table: Table, other: Table, name: str, options: Options) -> Pairs:
+    """The case; and the patient, reader and test too, where both files have them."""
+    pairs = [
+        (table.column(column.name), column)
+        for column in other.columns
+        if column.name and table.find(column.name) is not None
+    ]
+    roles = [getattr(options, role) or role for role in ("case", "cluster", "reader", "test")]
+    positions = set(map(table.find, roles))
+    keys = [pair for pair in pairs if pair[0].position in positions]
+    if not options.case and table.find("case") not in [column.position for column, _ in keys]:
+        keys += [pair for pair in pairs if hints.names_patient(pair[0].name) and pair not in keys]
+    if keys or len(pairs) == 1:
+        return keys or pairs
+    # Under different headings: the one column on each side that is named like an identifier.
+    ours, theirs = (
+        [each for each in side.columns if hints.names_identifier(each.name)] for side in (table, other)
+    )
+    ours = [table.column(options.case)] if options.case else ours
+    if shared := [pair for pair in pairs if pair[0] in ours]:
+        return shared
+    if len(ours) == len(theirs) == 1:
+        return [(ours[0], theirs[0])]
+    example = typed(pairs[0][0].name) if pairs else "COLUMN"
+    raise InputError(
+        f'Nothing says how the rows of "{name}" match the data. {other.listing()}\n'
+        f"Give the case’s column one heading in both files, and name it: --case {example}"
+    )
+
+
+def _codes(pairs: Pairs) -> tuple[Codes, Codes]:
+    """One code for each combination of labels, the same on both sides; -1 where a label is missing."""
+    n = len(pairs[0][0])
+    combined = np.zeros(n + len(pairs[0][1]))
+    for ours, theirs in pairs:
+        names = [unpadded(key(name)) for name in ours.labels.names + theirs.labels.names]
+        known = np.append(pd.factorize(np.array(names, dtype=object))[0], np.nan)
+        shifted = np.where(theirs.blank, -1, theirs.labels.codes + len(ours.labels.names))
+        codes = pd.factorize(combined * len(known) + known[np.concatenate([ours.labels.codes, shifted])])[0]
+        combined = np.where(codes < 0, np.nan, codes)
+    return codes[:n], codes[n:]

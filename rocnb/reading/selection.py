@@ -1,0 +1,35 @@
+"""--where: the rows to analyse."""
+
+from rocnb.reading import hints
+from rocnb.reading.column import Column
+from rocnb.reading.conditions import FALSE, UNDETERMINED, Condition
+from rocnb.reading.layout import Layout
+from rocnb.text import quoted
+
+
+def select(layout: Layout) -> None:
+    """Keep the rows that meet every condition, and count the rest."""
+    for typed in layout.options.where:
+        with layout.questions.deferred():
+            condition = Condition(typed, layout.table, layout.missing)
+            layout.check(condition.columns)
+            # No case's identifier may reach the report.
+            private = {column.name for column in condition.columns if _identifies(layout, column)}
+            what = (
+                f"a condition on {quoted(sorted(private))}" if private else f'"{typed.replace(chr(34), "")}"'
+            )
+            holds = condition.holds
+            table = layout.table.without(holds == FALSE, f"not meeting {what}")
+            table = table.without(holds[holds != FALSE] == UNDETERMINED, f"a missing value in {what}")
+            layout.adopt(table)
+
+
+def _identifies(layout: Layout, column: Column) -> bool:
+    if column in (layout.columns.get("case"), layout.columns.get("cluster")) or hints.names_identifier(
+        column.name
+    ):
+        return True
+    scored = column in [each.column for each in layout.results]
+    return len(column.labels.names) > max(len(column) / 4, 5) and not (
+        scored or hints.names_measurement(column.name)
+    )

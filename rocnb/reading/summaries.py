@@ -1,0 +1,147 @@
+"""Rows among or under the data that sum up other rows: subtotals, means and the like, in any language."""
+
+import re
+
+import numpy as np
+
+from rocnb.reading import hints
+from rocnb.reading.cells import MISSING, key
+from rocnb.reading.column import Column, Flags
+from rocnb.reading.grid import SEARCHED
+from rocnb.reading.layout import Layout
+from rocnb.reading.numbers import Floats
+from rocnb.reading.options import typed
+from rocnb.reading.table import Table
+from rocnb.text import count, quoted, were
+
+MOST_ROWS = 100_000  # a longer table was not laid out by hand
+MOST_SUSPECTS = 1000
+
+
+def set_aside(layout: Layout) -> None:
+    """Leave out the rows that are plainly summaries, and ask about those that may be.
+
+    A summary shows in three ways: by its words, by lacking a case's identifier or standing apart, and by
+    its value. One sign alone is never enough to drop a row.
+    """
+    table, truth = layout.table, layout.columns["truth"]
+    if len(table.rows) > MOST_ROWS or layout.options.no_counts:
+        return
+    results, naming = [each.column for each in layout.results], _naming_column(layout)
+    alien = _alien(naming) if naming else np.zeros(len(truth), dtype=bool)
+    unnamed, apart = alien | (naming.blank if naming else False), _apart(table)
+    named = ~unnamed & (naming is not None)
+    worded = np.any([_worded(column, named) for column in table.columns if column not in results], axis=0)
+    suspect = worded | unnamed | apart
+    if not suspect.any() or suspect.all():
+        return
+    values = np.array([column.numbers for column in results])
+    scored = ~np.isnan(values).all(axis=0)
+    derived, precise = _derived(truth, values, suspect)
+    plain = worded & (unnamed | (precise & _worded(truth, named)) | (apart & (worded | ~apart).all()))
+    counted = scored & ~plain & ~layout.untold(truth)
+    doubtful = (
+        counted & ~alien & (((unnamed | worded) & precise) | (apart & (derived | ~(apart & scored)).all()))
+    )
+    doubtful &= precise.any() | (doubtful.sum() > 1)
+    if naming:
+        conditions = " ".join(layout.options.where).casefold()
+        strange = [name for name in naming[counted & alien].labels.names if name.casefold() not in conditions]
+        if strange:
+            rows = naming.labels.among(strange)
+            condition = " and ".join(f"{naming.name} != {label}" for label in strange[:12])
+            layout.ask(
+                f'Column "{naming.name}" has {quoted(strange)} among its numbers, starting at '
+                f"{naming.where(int(rows.argmax()))}, so such a row may sum up others.\n"
+                f"Leave such rows out with --where {typed(condition)}, or say that each is a case with "
+                "--count none"
+            )
+            plain |= rows
+    if n := int(doubtful.sum()):
+        layout.ask(
+            f"{count(n, 'row')}, starting at {results[0].where(int(doubtful.argmax()))}, "
+            f"{'holds' if n == 1 else 'hold'} the sum, mean or spread of the rows above.\n"
+            "Delete such rows, or say that each is a case with --count none"
+        )
+    if n := int((plain := plain | doubtful).sum()):
+        layout.notes.append(f"{count(n, 'row')} of subtotals or summaries {were(n)} not read as data.")
+        layout.adopt(table.take(~plain))
+
+
+def _apart(table: Table) -> Flags:
+    """The last few rows, if an empty one divides them from the rest."""
+    filled = table.grid.filled()
+    after_gap = filled[1:][np.diff(filled) > 1]
+    late = after_gap[after_gap >= max(table.rows[len(table.rows) // 2] + 1, table.rows[-SEARCHED:][0])]
+    return table.rows >= late.min(initial=len(table.grid.cells))
+
+
+def _worded(column: Column, named: Flags) -> Flags:
+    """Short labels with a summary's word. One that a `named` case has is data, as "total PSA" is."""
+    codes, names = column.labels.codes, column.labels.names
+    sizes, theirs = np.bincount(codes + 1)[1:], set(np.unique(codes[named]).tolist())
+    rare = (name for i, name in enumerate(names) if i not in theirs and sizes[i] < len(column) / 2)
+    return column.labels.among({name for name in rare if name.count(" ") < 6 and hints.names_summary(name)})
+
+
+def _naming_column(layout: Layout) -> Column | None:
+    """The column that numbers the cases: by its role, its heading, or its place at the left."""
+    first = next(column for column in layout.table.columns if column.labels.names)
+    likely = first not in layout.used and len(first.labels.names) >= len(first) / 4
+    stated = [layout.columns[role] for role in ("case", "cluster") if role in layout.columns]
+    others = [first] if likely and not hints.names_measurement(first.name) else []
+    numbered = (
+        each for each in (*stated, *layout.patients(), *others) if (~each.blank & ~_alien(each)).mean() >= 0.6
+    )
+    return next(numbered, None)
+
+
+def _alien(column: Column) -> Flags:
+    """Cells with words, where identifiers have digits and no more words than is usual."""
+    names = column.labels.names
+    spaces = np.median([name.count(" ") for name in names or [""]])
+    unlike = (name for name in names if not re.search(r"\d", name) or name.count(" ") > spaces)
+    worded = (name for name in unlike if re.search(r"[^\W\d]{2}", name) and key(name) not in MISSING)
+    return column.labels.among(
+        {name for name in worded if not re.search(r"\d", name) or hints.names_summary(name)}
+    )
+
+
+def _derived(truth: Column, values: Floats, suspect: Flags) -> tuple[Flags, Flags]:
+    """The suspect rows whose results all sum up other rows; and those of them that chance could not explain.
+
+    The other rows are the whole table or the block just above, either whole or one class of it.
+    """
+    classes = [
+        ~suspect,
+        *(~suspect & (truth.labels.codes == i) for i in range(min(len(truth.labels.names), 4))),
+    ]
+    usual = [max(map(_decimals, own[~suspect][:200])) for own in values]
+    derived, precise, block = np.zeros_like(suspect), np.zeros_like(suspect), slice(0, 0)
+    for row in np.flatnonzero(suspect)[:MOST_SUSPECTS]:
+        if row and not suspect[row - 1]:
+            block = slice(block.stop, row)
+        signs = []
+        for own, digits in zip(values, usual, strict=True):
+            if not np.isnan(own[row]):
+                sets = [*(own[rows] for rows in classes), *(own[block][rows[block]] for rows in classes)]
+                signs.append(max(_sums_up(own[row], others[~np.isnan(others)], digits) for others in sets))
+        derived[row], precise[row] = min(signs, default=0) > 0, min(signs, default=0) > 1
+    return derived, precise
+
+
+def _decimals(value: float) -> int:
+    return len(f"{value:.9f}".rstrip("0").partition(".")[2])
+
+
+def _sums_up(value: float, others: Floats, usual_decimals: int) -> int:
+    """Whether a value is the others' sum, mean or standard deviation: 0 no, 1 perhaps by chance, 2 surely."""
+    if len(others) < 3:
+        return 0
+    if abs(value - others.sum()) < 1e-6 and abs(value) > 2 * np.abs(others).max():
+        return 2
+    digits, error = _decimals(value), min(abs(value - one) for one in (others.mean(), others.std(ddof=1)))
+    # A rating of 3 is no sign of a mean of 2.8.
+    if not digits or error > 0.501 * 10.0**-digits or (10.0**-digits > others.std() / 10 and error > 1e-9):
+        return 0
+    return 2 if digits > usual_decimals or digits > 5 else 1
