@@ -58,7 +58,7 @@ def test_both_models_match_lme4_and_mada(name):
 @pytest.mark.parametrize(("name", "column"), [("smoking", "type"), ("chexpert_cardiomegaly", "role")])
 def test_subgroups_match_lme4_and_mada(name, column):
     known = expected("sroc")["datasets"][name]
-    frame = pd.read_csv(reference(f"public/{known['file']}")).sort_values(column)
+    frame = independent(known["file"]).sort_values(column)
     result = rocnb.summary_roc(rocnb.read(frame, group=column))
     levels = known["subgroup"]["levels"]
     for model, place in list(MODELS.items())[:2]:

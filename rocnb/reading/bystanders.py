@@ -25,7 +25,7 @@ SAMPLE = 1000  # rows that show a column's scale
 
 
 def without_bystanders(layout: Layout, found: list[Results], *, bare: bool) -> list[Results]:
-    """Leave out what plainly is no result, and ask where there is doubt. A `bare` pattern fits any heading."""
+    """Leave out what plainly is no result, and ask if in doubt. A `bare` pattern fits any heading."""
     algorithms = [each for each in found if key(each.reader) in map(key, layout.options.ai)]
     kept = _crossed([each for each in found if each not in algorithms and not _named_as_other(each)])
     if not bare:
