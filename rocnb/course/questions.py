@@ -126,7 +126,7 @@ class Number(Question):
     def _inputs(self) -> str:
         # The keyboard is the usual one, since a phone's number pad has no minus sign and no stroke.
         return (
-            '<div class="entry row"><label>Your answer <input type="text" size="9" autocomplete="off">'
+            '<div class="entry row"><label>Your answer <input type="text" size="6" autocomplete="off">'
             f" {escape(self.unit)}</label>"
             '<button type="button" class="check">Check</button>'
             '<button type="button" class="working" hidden>Show the working</button></div>'

@@ -48,7 +48,7 @@ def four_outcomes(
         explorer.area(ax, outline, between=lambda cut: (-np.inf, cut), **shading(colour, wrong=ill))
         explorer.area(ax, outline, between=lambda cut: (cut, np.inf), **shading(colour, wrong=not ill))
     explorer.line(ax, lambda cut: (cut, [-1.08 * tallest, 1.08 * tallest]), color=INK, linewidth=1.6)
-    explorer.drag(ax, lambda cut: (cut, 0), moves, upright=True)
+    explorer.drag(ax, lambda cut: (cut, -0.85 * tallest), moves, upright=True)
     two_groups(ax, tallest)
     left, right = {"transform": ax.transAxes}, {"transform": ax.transAxes, "ha": "right"}
     explorer.text(ax, (0.99, 0.93), lambda counts: f"True positives: {counts.tp:,}", **right)

@@ -30,7 +30,7 @@ class YourReads(Part):
     view: Literal["outcomes", "curve", "readers", "algorithm"]
 
     def html(self) -> str:
-        stand_in, *others = classroom.simulated_reads(6).tolist()
+        *others, stand_in = classroom.simulated_reads(6).tolist()
         given = _facts() | {"view": self.view, "stand_in": stand_in, "others": others}
         invitation = (
             f"<p>{link(READER, 'Read the films yourself')}, and your own results will appear here.</p>"

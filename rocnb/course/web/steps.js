@@ -3,12 +3,15 @@
   const { el, button } = rocnb.dom;
   const EXPLORER = ".rocnb-explorer, .rocnb-widget, .rocnb-thousand";
 
-  const inTurn = (list) => {
+  const inTurn = (list, explorer) => {
     const steps = [...list.children], where = el("span"), box = el("div.rocnb-part.rocnb-steps");
     let at = 0;
     const go = (by) => {
       at += by;
       steps.forEach((step, i) => step.classList.toggle("now", i === at));
+      // Where there is room for one picture only, a step that names one brings it forward.
+      const named = ["first", "second"].indexOf(/\b(first|second) picture/.exec(steps[at].textContent)?.[1]);
+      if (named >= 0) explorer.shadowRoot?.querySelectorAll(".turns button")[named]?.click();
       where.textContent = `Step ${at + 1} of ${steps.length}`;
       [back.disabled, next.disabled] = [at === 0, at === steps.length - 1];
     };
@@ -24,7 +27,8 @@
     const cells = rocnb.dom.cellsOf(within);
     cells.forEach((cell, i) => {
       const list = cell.querySelector(":scope > ol:last-child, .jp-RenderedMarkdown > ol:last-child");
-      if (list && cells[i + 1]?.querySelector(EXPLORER)) inTurn(list);
+      const explorer = cells[i + 1]?.querySelector(EXPLORER);
+      if (list && explorer) inTurn(list, explorer);
     });
   };
   return { all, EXPLORER };

@@ -23,17 +23,17 @@
         })),
         roc.plot("The ROC curve of these ratings.", roc.rated("Unaided ratings", "#222", curve)),
         el("p", `The area is ${number(auc, 2)}. Of the ${pairs} pairs of one film with a nodule and one without, the ratings put ` +
-          `${rocnb.text.brief(auc * pairs, 4)} in the right order, counting a tie as a half. Compare the share of films called rightly, which was ${whole((tp + tn) / truth.length)}.`)];
+          `${rocnb.text.brief(auc * pairs, 4)} in the right order, counting a tie as a half. The share of films called rightly is another matter: it was ${whole((tp + tn) / truth.length)}.`)];
     },
 
     readers: (given, own, who) => {
       const others = given.others.map((reads) => store.summaries(given, reads)), gain = ([before, after]) => after.auc - before.auc;
-      const signed = (x) => number(x, 2, true), gains = others.map(gain);
+      const signed = (x) => number(x, 3, true), gains = others.map(gain);
       const fooled = (right) => others.flatMap(([one]) => one.right.filter((_, i) => own[0].right[i] === right).map((theirs) => Number(!theirs)));
       const [hard, easy] = [fooled(false), fooled(true)];
       return [
-        table(["AUC", "Unaided", "Prompted", "Gain"], [[el("b", who), own], ...others.map((one, i) => [`Simulated reader ${i + 1}`, one])]
-          .map(([name, one]) => [name, ...one.map(({ auc }) => number(auc, 2)), signed(gain(one))])),
+        table(["AUC", "Unaided", "Prompted", "Gain"], [[el("b", who), own], ...others.map((one, i) => [`Simulated ${i + 1}`, one])]
+          .map(([name, one]) => [name, ...one.map(({ auc }) => number(auc, 3)), signed(gain(one))])),
         el("p", `Readers differ. A study of the first row alone would report a gain of ${signed(gain(own))} from the prompt, and a study of one of the others ` +
           `anything from ${signed(Math.min(...gains))} to ${signed(Math.max(...gains))}.`),
         hard.length && easy.length ? el("p", `And they all read the same films. On those that ${who.toLowerCase()} called wrongly, the others were wrong ${whole(mean(hard))} of the time. ` +
