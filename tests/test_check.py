@@ -7,12 +7,15 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.stats import binomtest
 from support import run
 
 import rocnb
 from rocnb.checking import check
 from rocnb.checking.form import BOXES, TABS, CheckForm
 from rocnb.checking.implied import PrintedArea
+from rocnb.checking.printed import SHARES
+from rocnb.checking.recovery import fitting
 from rocnb.simulate import Population
 from rocnb.stats.auc import Area
 from rocnb.stats.rounding import parse
@@ -267,3 +270,42 @@ def test_the_form_uses_only_the_boxes_in_view():
     form.button.click()
     assert "False alarms worth one true find" in form.result.value
     assert "<script>" not in form.result.value
+
+
+def test_the_tables_that_fit_are_those_found_by_trying_them_all():
+    rng = np.random.default_rng(5)
+    for _ in range(150):
+        ill, well = rng.integers(1, 40, 2).tolist()
+        tp, tn = np.mgrid[: ill + 1, : well + 1]
+        with np.errstate(invalid="ignore"):
+            shares = tp / ill, tn / well, tp / (tp + well - tn), tn / (tn + ill - tp)
+        truth, fits, figures = (rng.integers(ill + 1), rng.integers(well + 1)), np.ones(tp.shape, bool), {}
+        for i in rng.choice(4, rng.integers(2, 5), replace=False):
+            printed = f"{np.nan_to_num(shares[i][truth]):.{rng.integers(1, 3)}f}"
+            figures[SHARES[i]] = parse(printed)
+            fits &= abs(shares[i] - float(printed)) <= float(figures[SHARES[i]].step) / 2 + 1e-12
+        found = fitting(figures, ill, well)
+        assert (found.tables if found else 0) == fits.sum()
+        assert not found or fits[found.closest.tp, found.closest.tn]
+
+
+def test_a_predictive_value_from_another_prevalence_is_traced_to_it():
+    elsewhere = 0.86 * 0.1 / (0.86 * 0.1 + 0.34 * 0.9), 0.66 * 0.9 / (0.66 * 0.9 + 0.14 * 0.1)
+    ppv, npv = (f"{value:.2%}" for value in elsewhere)
+    said = repr(check(sensitivity=86, specificity=66, ppv=ppv, npv=npv, **GROUPS))
+    assert said.count("would hold at a prevalence of about 10.0%") == 2
+    assert cells(check(ppv="71.7", npv="82.5", **GROUPS)) == [43, 7, 17, 33]
+    with pytest.raises(rocnb.InputError, match="--ppv also needs --sensitivity and --specificity"):
+        check(ppv=72, **GROUPS)
+
+
+def test_two_tests_get_the_range_of_p_over_every_way_that_they_could_have_disagreed():
+    second = {"second_sensitivity": 96, "second_specificity": 50}
+    found = check(sensitivity=80, specificity=66, prevalence="10%", **second, **GROUPS)
+    for measure, first, other in ("sensitivity", 40, 48), ("specificity", 33, 25):
+        both = range(max(first + other - 50, 0), min(first, other) + 1)
+        possible = [binomtest(first - n, first + other - 2 * n).pvalue for n in both]
+        bounds = [one.p for one in found.results.select(measure, "second - first")]
+        assert bounds == pytest.approx([min(possible), max(possible)])
+    assert "16.0 more true positives and 144.0 more false positives" in repr(found)
+    assert "worth more than 9 false positives" in repr(found)

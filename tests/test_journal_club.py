@@ -10,6 +10,7 @@ from rocnb.checking import check
 from rocnb.course import contents
 from rocnb.course.pack import Pack
 from rocnb.course.pages import page
+from rocnb.course.questions import Vote
 from rocnb.report.kernel import execute
 
 *WRITTEN, BLANK = contents.packs()
@@ -17,13 +18,15 @@ SIZES = {"diseased": 50, "non_diseased": 70}
 
 
 @pytest.mark.parametrize("path", WRITTEN, ids=lambda path: path.stem)
-def test_a_pack_fills_90_minutes_and_its_notes_follow_it(path):
+def test_a_pack_fills_90_minutes_or_45_and_its_notes_follow_it(path):
     cells = contents.load(path).cells
     handout = "\n".join(cell.source for cell in cells if "handout" in contents.tags(cell))
     starts, ends = zip(*re.findall(r"^\| (\d+)–(\d+) \|", handout, re.M), strict=True)
     assert ("0", *ends) == (*starts, "90")
-    opening, closing = (cell.source for cell in cells if cell.source.startswith("Vote("))
-    assert opening == closing
+    short = zip(*re.findall(r"^\| \d+–\d+ \| (\d+)–(\d+) \|", handout, re.M), strict=True)
+    assert (*next(short), "45") == ("0", *next(short))
+    opening, closing = (one for one in contents.questions(path) if isinstance(one, Vote))
+    assert (opening.id, opening.closing, closing.closing) == (closing.id, False, True)
     notes = (path.parent / "facilitator" / f"{path.stem}.md").read_text(encoding="utf-8")
     assert re.findall(r"^## (\d+)–(\d+)", notes, re.M) == list(zip(starts, ends, strict=True))
     assert re.findall(r"^\| (\d)\. ", notes, re.M) == re.findall(r"^(\d)\. ", handout, re.M) != []
@@ -36,7 +39,10 @@ def test_papermill_fills_the_blank_pack_and_only_the_handout_prints(tmp_path, of
     counts = "46 true positives, 4 false negatives, 7 false positives and 63 true negatives"
     for name in ("meeting/handout.html", "meeting/answers.html", "pack.html"):
         offline_page.goto((tmp_path / name).as_uri())
+        for button in offline_page.get_by_text("Reveal the answer").all():
+            button.click()
         text = offline_page.inner_text("main")
+        assert ("QUADAS-2" in text) == (name == "meeting/handout.html")
         assert given["paper"] in text
         assert (counts in text) == (name != "meeting/handout.html")
         assert "five-point" not in text
@@ -56,14 +62,15 @@ def test_a_misspelt_parameter_is_refused_under_papermill():
     [
         ({"sensitivity_change": 7, "specificity_change": -3, "prevalence": "5%", "weight": 3}, "−0.120"),
         ({"sensitivity_change": 0, "specificity_change": 0}, "the same sensitivity and specificity"),
-        ({"tp": 50, "fn": 0, "fp": 0, "tn": 50}, "Test positive | 500 | 0 |"),
+        ({"tp": 50, "fn": 0, "fp": 0, "tn": 50}, "500 found\nNon-diseased | 500 cleared"),
         (
             {"sensitivity": 87, "specificity": 0, "diseased": 50, "non_diseased": 50},
-            "Test positive | 435 | 500 |",
+            "435 found\nNon-diseased | 0 cleared",
         ),
         ({"diseased_ratings": "2,5,10,18,15", "non_diseased_ratings": [18, 15, 10, 5, 2]}, "43 found"),
         ({"auc": 0.8, "second_auc": 0.85, **SIZES}, "0.050 ("),
         ({"auc": 1, "second_auc": 1, **SIZES}, "0.000"),
+        ({"ppv": "86.8", "npv": "94.0", **SIZES}, "Sensitivity: 92%"),
         ({"auc": 1, **SIZES}, "to 1.000"),
         (
             {"sensitivity": 86, "diseased": 50},
@@ -74,7 +81,7 @@ def test_a_misspelt_parameter_is_refused_under_papermill():
 )
 def test_any_printed_numbers_give_an_assumption_to_change(numbers, shown):
     _, explorer = Pack.from_notebook(numbers).assumption()
-    assert shown in explorer.words()
+    assert shown in repr(explorer)
     assert "nan" not in explorer.words()
     assert "data-tables" in explorer.html()
 

@@ -41,7 +41,7 @@ def test_a_learners_copy_asks_the_same_questions_and_shows_no_answer(path):
         elif "solution" in contents.tags(solved):
             assert cells[solved.id].source.startswith("#")
             assert all(line.startswith("#") for line in cells[solved.id].source.splitlines())
-        assert not cells[solved.id].get("outputs")
+        assert bool(cells[solved.id].get("outputs")) == ("ready" in contents.tags(solved))
 
 
 def test_copying_again_keeps_what_the_learner_changed_and_restores_what_was_deleted(tmp_path):
@@ -102,7 +102,15 @@ def test_from_the_start_page_to_a_moving_slider_and_an_answer(server, browser):
     start.get_by_label("Threshold", exact=True).fill("35")
     expect(start).to_contain_text("True positives: 93")
 
-    page.get_by_role("link", name="Lesson 1", exact=True).click()
+    # So does the reading session, whose keys JupyterLab must leave alone.
+    start_page = page.locator(".rocnb-contents")
+    start_page.get_by_label("For researchers").check()
+    start_page.get_by_role("link", name="Be the reader").click()
+    page.get_by_role("button", name="Start reading").click()
+    page.keyboard.type("4y\n5y\n" * 40)
+    expect(page.locator(".rocnb-session")).to_contain_text("you found 20 of the 20 nodules")
+
+    page.get_by_role("link", name="Next: 1.").click()
     lesson = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)", has_text="Click here to begin")
     page.locator(".jp-StatusBar-Widget, #jp-main-statusbar").get_by_text("01-one-threshold").wait_for()
     page.get_by_text("| Idle").wait_for()
@@ -114,6 +122,8 @@ def test_from_the_start_page_to_a_moving_slider_and_an_answer(server, browser):
     page.get_by_text("| Idle").wait_for()
 
     expect(page.get_by_text("Jupyter news")).to_have_count(0)
+    expect(lesson.locator(".rocnb-yours")).to_contain_text("20 false alarms")
+    expect(lesson.locator("[data-next]:not([hidden])")).to_contain_text("Next: 3.")
 
     explanation = lesson.locator(".jp-Cell", has_text="Here are 15 invented films")
     expect(explanation).not_to_have_css("filter", "none")
@@ -142,6 +152,13 @@ def test_from_the_start_page_to_a_moving_slider_and_an_answer(server, browser):
     assert dragged > 50
     handle.press("ArrowLeft")
     assert shows_its_threshold() == dragged - 1
+    grip = figure.locator(".grip").first
+    grip.hover()
+    page.mouse.down()
+    page.mouse.move(grip.bounding_box()["x"] - 80, grip.bounding_box()["y"], steps=3)
+    page.mouse.up()
+    expect(widget.locator(".widget-readout").first).not_to_have_text(f"{dragged - 1} points")
+    assert shows_its_threshold() < dragged - 10
     name, option = (widget.locator(".widget-radio").get_by_text(text) for text in ("Axes", "ROC"))
     assert option.bounding_box()["y"] == pytest.approx(name.bounding_box()["y"], abs=8)  # on one line
     widget.get_by_text("Sensitivity–specificity").click()
@@ -154,5 +171,29 @@ def test_from_the_start_page_to_a_moving_slider_and_an_answer(server, browser):
     question.locator("input").fill("0.9")
     question.get_by_role("button", name="Check").click()
     expect(question.locator(".feedback")).to_contain_text("Right.")
+    lesson.locator(".rocnb-term", has_text="confidence interval").click()
+    expect(lesson.locator(".rocnb-definition")).to_contain_text("The range of true values")
+    expect(start_page.locator("[data-page^='01']")).to_contain_text("2 of 9")
     expect(lesson.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
+    page.close()
+
+
+def test_a_pack_is_shown_as_slides_in_jupyterlab(server, browser):
+    page = browser.new_page(viewport={"width": 1400, "height": 1000})
+    page.set_default_timeout(180_000)
+    page.goto(
+        f"{server['url']}lab/workspaces/club/tree/journal_club/1-reading-a-curve.ipynb?token={server['token']}"
+    )
+    page.get_by_text("| Idle").wait_for()
+    page.get_by_role("button", name="Click here to begin").click()
+    expect(page.locator(".rocnb-votes .hands")).to_have_count(2, timeout=180_000)
+    expect(page.locator(".rocnb-widget [data-ready]")).to_have_count(2, timeout=180_000)
+    page.get_by_role("button", name="Show as slides").click()
+    slide, seen = page.locator("dialog section:visible"), ""
+    for _ in range(20):
+        seen += slide.inner_text()
+        page.keyboard.press("PageDown")
+    assert "Closing vote" in seen and "Step 1 of 3" in seen and "82.5%" not in seen
+    page.keyboard.press("Escape")
+    expect(page.locator(".jp-Notebook .rocnb-widget")).to_have_count(2)
     page.close()

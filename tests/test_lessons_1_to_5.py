@@ -5,12 +5,14 @@ from functools import partial
 
 import numpy as np
 import pytest
+from nbformat.v4 import new_markdown_cell, new_notebook
 from scipy import integrate
 from scipy.stats import norm
 
 import rocnb
 from rocnb import explorers
 from rocnb.course import contents
+from rocnb.course.glossary import mark_terms
 from rocnb.explorers import cut_offs, normal, same_auc, uncertainty
 from rocnb.explorers.reconstructions import FIVE_POINT, MORE_SENSITIVE, MORE_SPECIFIC, ZERO_TO_FOURTEEN
 from rocnb.stats.auc import curve_auc
@@ -40,7 +42,7 @@ def test_a_lesson_has_objectives_predictions_exercises_an_explorer_and_a_take_aw
 
 
 @pytest.mark.parametrize(
-    "path", [contents.START, contents.GLOSSARY, *contents.lessons()], ids=lambda p: p.stem
+    "path", [contents.START, contents.GLOSSARY, *contents.route("all")], ids=lambda p: p.stem
 )
 def test_links_between_notebooks_lead_somewhere(path):
     for cell in contents.load(path).cells:
@@ -94,19 +96,29 @@ CLAIMS = [
     ("two_histories", {"threshold": 35}, "miss 20 of them, and raise 350 "),
     ("two_histories", {"threshold": 35, "history": 2}, "miss 0 of them, and raise 499 "),
     # Lesson 2
-    ("thousand_people", {}, "8 | 99 | 7%"),
-    ("thousand_people", {"prevalence": 0.2}, "160 | 80 | 67%"),
-    ("thousand_people", {"sensitivity": 0.99}, "10 | 99 | 9%"),
-    ("thousand_people", {"specificity": 0.99}, "8 | 10 | 45%"),
-    ("thousand_people", {"prevalence": 0.1, "sensitivity": 0.9, "specificity": 0.8}, "90 | 180 | 33%"),
-    ("likelihood_ratio", {"before": 0.5, "ratio": 0.01}, "1 to 100: a chance of 1%"),
+    ("thousand_people", {}, "99 false alarms\nChance of disease | 0.22% | 7%"),
+    ("thousand_people", {"prevalence": 0.2}, "5% | 67%"),
+    ("thousand_people", {"sensitivity": 0.99}, "| 9%"),
+    ("thousand_people", {"specificity": 0.99}, "10 false alarms\nChance of disease | 0.2% | 45%"),
+    ("thousand_people", {"prevalence": 0.1, "sensitivity": 0.9, "specificity": 0.8}, "| 33%"),
+    ("likelihood_ratio", {"before": 0.5, "ratio": 0.01}, "1 to 100: a chance of 0.99%"),
+    ("likelihood_ratio", {"before": 0.5, "ratio": 0.02}, "a chance of 1.96%"),
+    ("likelihood_ratio", {"before": 0.3, "ratio": 1}, "a chance of 30%"),
     # Lesson 3
     ("ratings_to_curve", {"cutoff": 4}, "7 false alarms"),
+    ("ratings_to_curve", {"cutoff": 4}, "33 found"),
+    ("ratings_to_curve", {"cutoff": 3}, "43 found | Sensitivity 86%\nNon-diseased | 33 cleared | 17 false"),
+    ("strips", {"strip": 5}, "add up to 0.832"),
+    ("ranked_pairs", {"ill": 3, "well": 3}, "100 pairs, tied"),
+    ("ranked_pairs", {"ill": 2, "well": 4}, "25 pairs, in the wrong order"),
+    ("overlap", {"separation": 11}, "0.83"),
     ("overlap", {"separation": 0}, "0.50"),
     ("overlap", {"separation": 48}, "1.00"),
     # Lesson 4
     ("cut_off", {"cutoff": 4}, "38 found | Sensitivity 95.0%\nNon-diseased | 22 cleared"),
     ("cut_off", {"cutoff": 6}, "7 missed"),
+    ("cut_off", {"cutoff": 3}, "| 0 missed"),
+    ("cut_off", {"cutoff": 12}, "| 0 false alarms"),
     ("costs", {}, "is 6 or, equally, 7."),
     ("costs", {"prevalence": 0.01}, "is 12."),
     ("costs", {"prevalence": 0.01, "weight": 100}, "is 6."),
@@ -114,12 +126,23 @@ CLAIMS = [
     ("costs", {"prevalence": 0.1, "weight": 0.5}, "is 12."),
     ("fresh_sample", {}, "by 0.07 on average"),
     # Lesson 5
+    *(("repeated_samples", {"size": size}, "38 of their intervals") for size in (10, 25, 50, 100, 200, 400)),
     ("pairing", {"likeness": 0}, "includes zero"),
     ("pairing", {"likeness": 0.85}, "excludes zero"),
     ("crossing_curves", {"lowest": 0.9}, "| 62%\nTest B"),
     ("crossing_curves", {"lowest": 0.9}, "| 25%\nOver"),
-    ("equal_areas", {"prevalence": 0.05}, "misses 3 and raises 323 false alarms"),
-    ("equal_areas", {"prevalence": 0.05}, "misses 7 and raises 152."),
+    ("equal_areas", {"prevalence": 0.05}, "misses 30 and raises 3,230 false alarms"),
+    (
+        "equal_areas",
+        {},
+        "300 and raises 1,700 false alarms; the more specific test misses 700 and raises 800",
+    ),
+    (
+        "equal_areas",
+        {"prevalence": 0.01},
+        "6 and raises 3,366 false alarms; the more specific test misses 14 ",
+    ),
+    ("equal_areas", {"prevalence": 0.05}, "misses 70 and raises 1,520."),
 ]
 
 
@@ -132,7 +155,7 @@ def test_an_explorer_shows_what_its_lesson_says_it_will(name):
 
 def test_a_test_that_is_never_positive_has_no_chance_after_a_positive_result():
     explorer = explorers.thousand_people(sensitivity=0, specificity=1, prevalence=0.123)
-    assert "positive | 0 | 0 | –\nTest negative | 123 | 877 | 12%" in explorer.words()
+    assert "877 cleared | 0 false alarms\nChance of disease | 12% | –" in explorer.words()
     with pytest.raises(rocnb.InputError, match="for 86%"):
         explorers.thousand_people(sensitivity=86)
 
@@ -181,3 +204,26 @@ def test_the_glossary_is_in_alphabetical_order():
     entries = "\n".join(cell.source for cell in contents.load(contents.GLOSSARY).cells)
     terms = [term.lower() for term in re.findall(r"^\*\*(.+?)\.\*\*", entries, flags=re.MULTILINE)]
     assert len(terms) > 50 and terms == sorted(terms)
+
+
+def test_the_right_option_is_first_about_as_often_as_chance_would_put_it_there():
+    asked = [one for path in contents.lessons() for one in contents.questions(path) if hasattr(one, "right")]
+    for place in (1, 2, 3):
+        by_chance = sum(1 / len(one.options) for one in asked if len(one.options) >= place)
+        assert sum(one.right == place for one in asked) == pytest.approx(by_chance, rel=0.25)
+
+
+def test_no_two_questions_share_a_stored_answer():
+    names = [one.id for path in contents.lessons() for one in contents.questions(path)]
+    assert len(set(names)) == len(names)
+
+
+def test_a_term_is_marked_once_in_a_section_and_only_in_plain_prose():
+    untouched = (
+        "# AUC\n\n| AUC |\n\n1. AUC\n\n[AUC](x.ipynb), `AUC`, $AUC$, the **partial AUC**, a partial AUC"
+    )
+    prose = "## One\n\nOdds, and odds.\n\n## Two\n\nTwo cut-offs and odds.\n\n## Sources\n\nPrevalence"
+    notebook = new_notebook(cells=[new_markdown_cell(untouched), new_markdown_cell(prose)])
+    mark_terms(notebook)
+    assert notebook.cells[0].source == untouched
+    assert re.findall(r">([^<]*)</a>", notebook.cells[1].source) == ["Odds", "cut-offs", "odds"]

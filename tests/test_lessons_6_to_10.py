@@ -192,7 +192,8 @@ def test_piled_scores_are_shaped_like_halligans_first_study():
         f"is {areas[1][0]} or {areas[1][1]}",
         f"AUC is {areas[3][1]}, worse than a coin, for a reader with only {unaided[3].fp[-2]}",
     )
-    assert answers(SIX) == pytest.approx(
+    assert answers(SIX)[2] == 100 * (40 - 6) / 50
+    assert answers(SIX)[:2] == pytest.approx(
         [0.9 * 0.4, Curve.from_counts(diseased=[30, 30], non_diseased=[47, 0]).area]
     )
 
@@ -235,7 +236,7 @@ def test_halligans_net_benefit_and_what_follows_from_it():
     for (weight, prevalence), verdict in verdicts.items():
         assert verdict in explorer("net_benefit").words(weight=weight, prevalence=prevalence)
     assert answers(SEVEN) == pytest.approx(
-        [0.05 * 980, net_benefit(10, -4, weight=2, prevalence=0.2), 120 / 4]
+        [0.05 * 980, net_benefit(10, -4, weight=2, prevalence=0.2), 120 / 4, (90 - 36) / (12 - 2)]
     )
 
 
@@ -244,8 +245,8 @@ def test_a_net_benefit_off_the_scale_is_an_arrowhead_and_the_table_adds_up():
         curve, _ = explorers.net_benefit(prevalence=prevalence).figure().axes
         marked = [one for one in curve.lines if one.get_linestyle() == "None"]
         assert [one.get_marker() for one in marked if np.isfinite(one.get_ydata()).all()] == [marker]
-    before, after, change = map(float, shown("net_benefit", "Patients with polyps found", prevalence=0.005))
-    assert after - before == pytest.approx(change, abs=0.011)
+    before, after, change = map(int, shown("net_benefit", "Patients with polyps found", prevalence=0.005))
+    assert after - before == change > 0
 
 
 def test_halligans_rating_tables_in_the_debate():
@@ -333,6 +334,23 @@ def test_the_average_doctor_sinks_as_lesson_9_says():
     says(NINE, f"{len(study.humans)} doctors and an algorithm, on the same {len(study.truth)} lesions")
     contest = rocnb.versus_readers(study, ai="AI")
     assert contest.get("ai_minus_readers", "AI").low < 0 < contest.get("ai_minus_average_point", "AI").low
+
+
+def test_two_doctors_and_curves_by_experience_show_what_lesson_9_says():
+    def gap(first, second):
+        average, _, on_curve = map(
+            int, re.findall(r"\d+", explorer("two_doctors").words(first=first, second=second))
+        )
+        return on_curve - average
+
+    assert gap(0.99, 0.3) > gap(0.93, 0.47) == 11 > gap(0.93, 0.8) > gap(0.93, 0.93) == 0
+    together, consultants, trainees = (
+        int(one)
+        for apart in (False, True)
+        for one in re.findall(r"(\d+)%[. ](?!spec)", explorer("by_experience").words(apart=apart))
+    )
+    assert trainees < together < 88 < consultants
+    says(NINE, "finds 88% of cancers at 80% specificity")
 
 
 def test_the_abstract_and_its_checklist():

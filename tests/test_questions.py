@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
@@ -8,7 +10,7 @@ from rocnb.course.questions import Choice, Number, Prediction
 
 def number(answer, unit="", within=0.5):
     return Number(
-        "How much?",
+        f"How much is {answer}?",
         answer=answer,
         unit=unit,
         within=within,
@@ -24,10 +26,14 @@ def test_a_number_may_be_typed_in_any_usual_way(offline_page):
         (number(0.83, within=0.005), ["0.83", "0,83", "83%"], ["83", "0.84"]),
         (number(2250, "patients"), ["2250", "2,250", "2 250", "2250 patients"], ["2.250", "225"]),
         (number(-3), ["-3", "−3"], ["3"]),
+        (number(7, "points"), ["7", "7%", "7 points", "0.07", "about 7 per cent"], ["0.07%", "70"]),
+        (number(2, "%", 0.1), ["2 points", "+2", "0.02"], ["−2"]),
+        (number(90, "%"), ["36/40", "36 out of 40", "36/40 = 90%"], ["4/40"]),
+        (number(20), ["20 false alarms", "160/8", "W = 20"], ["20%"]),
     ]
     offline_page.set_content("".join(question._repr_html_() for question, _, _ in cases))
     for (_, right, wrong), shown in zip(cases, offline_page.locator(".rocnb-question").all(), strict=True):
-        for outcome, entries in (("right", right), ("wrong", wrong), ("unread", ["", "many"])):
+        for outcome, entries in (("right", right), ("wrong", wrong), ("unread", ["", "many", "3 or 4"])):
             for typed in entries:
                 shown.locator("input").fill(typed)
                 shown.locator("input").press("Enter")
@@ -74,7 +80,15 @@ def test_an_explanation_is_blurred_until_its_prediction_is_answered_or_skipped(o
 
     guess = Prediction("Which?", {"Up": "No.", "Down": "Yes."}, right=2)
     first, second, third, heading = map(new_markdown_cell, ["First", "Second", "Third", "## Next"])
-    cells = [asked(guess), first, second, asked(number(86)), asked(guess), third, heading]
+    cells = [
+        asked(guess),
+        first,
+        second,
+        asked(number(86)),
+        asked(replace(guess, prompt="And?")),
+        third,
+        heading,
+    ]
     page = offline_page
     page.set_content(page_of(new_notebook(cells=cells)))
     assert blurred() == ["First", "Second", "Third"]

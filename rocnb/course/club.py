@@ -64,7 +64,7 @@ _DOMAINS = {
         "",
     ),
 }
-_ANSWER, _JUDGEMENT = "☐ Yes  ☐ No  ☐ Unclear", "☐ Low  ☐ High  ☐ Unclear"
+_ANSWER, _JUDGEMENT = "☐ Yes\u2003☐ No\u2003☐ Unclear", "☐ Low\u2003☐ High\u2003☐ Unclear"
 QUADAS = [
     Table(
         f"QUADAS-2: {domain.lower()}",

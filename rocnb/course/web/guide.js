@@ -37,12 +37,13 @@
   const keepPlace = (host, name) => {
     const page = pageOf(host), key = `place:${name}`, left = progress.get(key);
     const resume = () => cellsOf(host)[left]?.scrollIntoView();
-    let waiting;
+    // JupyterLab scrolls by itself while a lesson's cells run, so there the learner must have moved first.
+    let waiting, moved = progress.onSite;
+    for (const use of ["wheel", "keydown", "pointerdown"]) page.addEventListener(use, ({ target }) => (moved ||= !target.closest(".rocnb-begin")), { passive: true });
     const scroller = progress.onSite ? window : page, top = () => (progress.onSite ? 0 : page.getBoundingClientRect().top);
     const remember = () => {
       const at = cellsOf(host).findIndex((cell) => cell.getBoundingClientRect().bottom > top() + 40);
-      // JupyterLab goes back to the top whenever a lesson is begun, which is not the learner's doing.
-      if (host.isConnected && page.offsetHeight && (progress.onSite || at > 1)) progress.set(key, at > 1 ? at : undefined);
+      if (host.isConnected && moved) progress.set(key, at > 1 ? at : undefined);
     };
     scroller.addEventListener("scroll", () => {
       clearTimeout(waiting);
