@@ -294,7 +294,7 @@ def slides(page):
 ANSWERS = ["82.5%", "98% of the AUC", "323 false alarms", "The average AUC was", "43 true positives"]
 
 
-@pytest.mark.parametrize(("name", "answer"), zip(PACKS, ANSWERS, strict=True))
+@pytest.mark.parametrize(("name", "answer"), list(zip(PACKS, ANSWERS, strict=True)))
 def test_a_packs_slides_hide_its_answers_and_count_its_votes(folder, offline_page, name, answer):
     page = opened(offline_page, folder / name)
     assert answer not in page.inner_text("main")

@@ -36,7 +36,12 @@
   // The place is the first cell in view.
   const keepPlace = (host, name) => {
     const page = pageOf(host), key = `place:${name}`, left = progress.get(key);
-    const resume = () => cellsOf(host)[left]?.scrollIntoView();
+    // JupyterLab adds a notebook's cells to the page as they are scrolled towards.
+    const resume = (tries = 50) => {
+      const cells = cellsOf(host);
+      (cells[left] ?? cells.at(-1)).scrollIntoView();
+      if (!cells[left] && tries) setTimeout(resume, 100, tries - 1);
+    };
     // JupyterLab scrolls by itself while a lesson's cells run, so there the learner must have moved first.
     let waiting, moved = progress.onSite;
     for (const use of ["wheel", "keydown", "pointerdown"]) page.addEventListener(use, ({ target }) => (moved ||= !target.closest(".rocnb-begin")), { passive: true });
@@ -50,7 +55,7 @@
       waiting = setTimeout(remember, 250);
     }, true);
     if (!left) return null;
-    if (!progress.onSite) return button("Go to where I left off", resume, { class: "plain" });
+    if (!progress.onSite) return button("Go to where I left off", () => resume(), { class: "plain" });
     // After a reload, or Back, the browser knows the place more exactly.
     const fresh = performance.getEntriesByType("navigation")[0]?.type === "navigate";
     if (fresh && !location.hash && !progress.get(`done:${name}`)) resume();

@@ -13,12 +13,17 @@
     .filter((node) => !node.parentNode.closest(".jp-OutputArea-output")));
 
   const mount = (host) => {
+    const status = el("span", { role: "status" });
     const show = () => {
+      // In JupyterLab, the cells have all run once both votes are there.
+      const ready = rocnb.progress.onSite || rocnb.dom.pageOf(host).querySelectorAll(".rocnb-votes").length > 1;
+      status.textContent = ready ? "" : "Run the notebook first, and wait a few seconds.";
+      if (!ready) return;
       rocnb.steps.all(host);
       const cells = cellsOf(host).filter((cell) => !cell.querySelector(".on-paper"));
       rocnb.slides.show(cells.flatMap(shownIn).flatMap(blocksOf));
     };
-    fill(host, el("div.row", button("Show as slides", show, { class: "main" })));
+    fill(host, el("div.row", button("Show as slides", show, { class: "main" }), status));
   };
   return { mount };
 })();

@@ -66,6 +66,7 @@
         add(block);
         // A question leaves room for its feedback.
         if (has(block, ".rocnb-question") && body.children.length > 1) begin(), add(block);
+        for (let height = 17; explorer && spills() && height >= 13; height--) body.style.setProperty("--panel-height", `${height}em`);
         shrink();
         if (has(block, ".rocnb-reveal")) guard = block.querySelector("[aria-expanded]");
         if (!steps) body = null;
