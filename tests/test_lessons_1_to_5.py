@@ -88,6 +88,7 @@ CLAIMS = [
     # Lesson 1
     ("threshold", {}, "69 found"),
     ("threshold", {"threshold": 35}, "93 found"),
+    ("threshold", {"threshold": 52, "separation": 35}, "4 missed"),
     ("trade_off", {"threshold": 20, "separation": 0}, "Sensitivity 93%"),
     ("two_readers", {}, "Reader A | 93% | 50%\nReader B | 50% | 93%"),
     ("two_readers", {"threshold": 35}, "Reader B | 93% | 50%"),
@@ -125,6 +126,8 @@ CLAIMS = [
     ("costs", {"prevalence": 0.01, "weight": 1000}, "is 3."),
     ("costs", {"prevalence": 0.1, "weight": 0.5}, "is 12."),
     ("fresh_sample", {}, "by 0.07 on average"),
+    ("fresh_sample", {"size": 15}, "by 0.14"),
+    ("fresh_sample", {"size": 400}, "by 0.01"),
     # Lesson 5
     *(("repeated_samples", {"size": size}, "38 of their intervals") for size in (10, 25, 50, 100, 200, 400)),
     ("pairing", {"likeness": 0}, "includes zero"),

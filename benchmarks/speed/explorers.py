@@ -1,6 +1,6 @@
 """Slider to paint: on the site against one frame, and in JupyterLab against `ipywidgets.interact`.
 
-The clock starts at an arrow key on the slider. It stops when the browser has drawn the frame that holds
+The clock starts at an arrow key on the slider, or at a move of the mouse that drags the line. It stops when the browser has drawn the frame that holds
 the new figure, so it includes the wait for that frame to begin.
 """
 
@@ -42,13 +42,13 @@ def draw(threshold=45):
     plt.show()
 """
 
-# `window.painted` gives the milliseconds from the next key to the end of the frame that shows its effect.
-WATCH = """(figure) => {
+# `window.painted` gives the milliseconds from the next key or move to the end of the frame that shows its effect.
+WATCH = """(figure, event) => {
   const look = () => figure.shadowRoot?.querySelector(".readout").textContent
     ?? figure.querySelector("img")?.src;
   const before = look();
   window.painted = new Promise((resolve) => {
-    addEventListener("keydown", ({ timeStamp }) => {
+    addEventListener(event, ({ timeStamp }) => {
       const frame = () => {
         if (!look() || look() === before) return requestAnimationFrame(frame);
         const after = new MessageChannel();  // a message posted in a frame arrives once that is drawn
@@ -74,6 +74,9 @@ def lines() -> Iterator[Line]:
             yield Line(
                 f"Slider to paint on the site: {explorer.title}", ours, "one 60 Hz frame", FRAME, 1, "ms"
             )
+        (scratch / "page.html").write_text(shell("", explorers.threshold().html()), encoding="utf-8")
+        page.reload()
+        yield Line("Drag to paint on the site", _drag_latency(page), "one 60 Hz frame", FRAME, 1, "ms")
         with learning(scratch) as server:
             kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
             notebook = new_notebook(cells=[new_code_cell(OURS), new_code_cell(INTERACT)], metadata=kernel)
@@ -102,7 +105,22 @@ def _latency(page: Page, slider: Locator, figure: Locator) -> float:
     times = []
     for move in range(MOVES):
         page.wait_for_timeout(150)
-        figure.evaluate(WATCH)
+        figure.evaluate(WATCH, "keydown")
         page.keyboard.press("ArrowRight" if move % 10 < 5 else "ArrowLeft")
         times.append(page.evaluate("window.painted"))
+    return median(times)
+
+
+def _drag_latency(page: Page) -> float:
+    """The same, while the mouse holds the threshold."""
+    figure, grip = page.locator("[data-ready]"), page.locator(".grip").first
+    grip.hover()
+    box, times = grip.bounding_box(), []
+    page.mouse.down()
+    for move in range(MOVES):
+        page.wait_for_timeout(150)
+        figure.evaluate(WATCH, "pointermove")
+        page.mouse.move(box["x"] + (40 if move % 2 else -40), box["y"])
+        times.append(page.evaluate("window.painted"))
+    page.mouse.up()
     return median(times)

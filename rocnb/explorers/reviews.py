@@ -160,10 +160,13 @@ def by_experience() -> Explorer:
     explorer = Explorer(
         "Curves by experience", apart=Switch("Readers", {"All together": False, "By experience": True})
     )
-    (ax,) = explorer.panels("Each reader's point, with one summary curve for all or one for each group.")
+    (ax,) = explorer.panels(
+        "Each reader's point, with one summary curve for all or one for each group, and a star."
+    )
     together = square(ax).plot(*points, "o", color=MUTED, markerfacecolor="white")
     together += ax.plot(*_curve(cast(Summary, found.summary), points), color=INK)
     explorer.show(together, lambda apart: not apart)
+    ax.plot(0.2, 0.88, "*", color=DISEASED, markersize=9, zorder=5)  # an algorithm, to judge against them
     said = []
     for i, (name, summary) in enumerate(found.by_group.items()):
         own, colour = points[:, np.array(readers.group) == name], series(i + 1)["color"]
@@ -175,7 +178,9 @@ def by_experience() -> Explorer:
         said.append(f"{summary.curve(0.2):.0%} for {name}s")
     overall = f"{cast(Summary, found.summary).curve(0.2):.0%}"
     explorer.say(
-        lambda apart: f"At 80% specificity, the sensitivity is {' and '.join(said) if apart else overall}."
+        lambda apart: (
+            f"At 80% specificity, readers' sensitivity is {' and '.join(said) if apart else overall}."
+        )
     )
     explorer.say(f"The {len(readers.names)} readers are simulated.")
     return explorer

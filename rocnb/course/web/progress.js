@@ -72,7 +72,8 @@
   merge(history.state?.[KEY]);
   const carried = onSite && location.hash.startsWith(MARK) && attempt(() => JSON.parse(decodeURIComponent(location.hash.slice(MARK.length))));
   if (carried) {
-    const apart = carried.entries?.left && stored()?.entries?.left?.[0] !== carried.entries.left[0];
+    // The page that linked here stored the time just before. If it is not in this page's store, they are apart.
+    const apart = carried.entries?.left && !(stored()?.entries?.left?.[0] >= carried.entries.left[0]);
     merge(carried);
     attempt(() => history.replaceState(null, "", location.href.split("#")[0] + (carried.place ? `#${carried.place}` : "")));
     if (carried.place) addEventListener("load", () => document.getElementById(decodeURIComponent(carried.place))?.scrollIntoView());

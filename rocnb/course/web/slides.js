@@ -4,6 +4,8 @@
   const { el, button } = rocnb.dom, { EXPLORER } = rocnb.steps;
   const LIVE = `.rocnb-part, ${EXPLORER}`, has = (node, selector) => node.matches(selector) || Boolean(node.querySelector(selector));
 
+  const project = (block, on) => (block.querySelector(".rocnb-explorer") ?? block).classList.toggle("projected", on);
+
   const show = (blocks) => {
     const stage = el("div.stage"), where = el("span", { role: "status" }), slides = [], loans = [];
     const dialog = el("dialog.rocnb-part.rocnb-slides", { "aria-label": "Slides", tabindex: -1, "data-lm-suppress-shortcuts": true }, stage);
@@ -63,10 +65,10 @@
         const place = document.createComment("");
         block.replaceWith(place);
         loans.push([place, block]);
+        project(block, true);
         add(block);
         // A question leaves room for its feedback.
         if (has(block, ".rocnb-question") && body.children.length > 1) begin(), add(block);
-        for (let height = 17; explorer && spills() && height >= 13; height--) body.style.setProperty("--panel-height", `${height}em`);
         shrink();
         if (has(block, ".rocnb-reveal")) guard = block.querySelector("[aria-expanded]");
         if (!steps) body = null;
@@ -106,7 +108,7 @@
     dialog.addEventListener("rocnb-reveal", ({ detail }) => go(detail ? 1 : 0));
     dialog.addEventListener("close", () => {
       if (dialog.open) return;
-      for (const [place, block] of loans) place.replaceWith(block);
+      for (const [place, block] of loans) place.replaceWith(block), project(block, false);
       dialog.remove();
       if (document.fullscreenElement) document.exitFullscreen();
       loans.forEach(([, block]) => has(block, ".rocnb-reveal") && rocnb.veil.update(block));

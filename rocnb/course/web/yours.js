@@ -48,7 +48,7 @@
           { label: "The algorithm, at the same specificity", points: [[x, matched]], mark: "square", colour: "#aa4499" },
           { label: `${who}, unaided`, points: [[x, y]], mark: "diamond", colour: "#d55e00" }]),
         el("p", `${who} found ${whole(y)} of the nodules, at a specificity of ${whole(1 - x)}. Set to that same specificity, the algorithm finds ${whole(matched)}, so ` +
-          `${lead ? `it is ${count(Math.abs(lead), "point")} ${lead > 0 ? "ahead" : "behind"}` : "the two are level"}. Its AUC is ${number(maths.area(curve), 2)}, against ${number(auc, 2)}.`),
+          `${lead ? `it is ${count(Math.abs(lead), "point")} ${lead > 0 ? "ahead" : "behind"}` : "the two are level"}. Its AUC is ${number(maths.area(curve), 2)}, and ${who === "You" ? "yours" : "the stand-in's"} is ${number(auc, 2)}.`),
         el("p", `One nodule is worth ${100 / maths.sum(truth)} points here, so this contest is far too small to name a winner.`)];
     },
   };
