@@ -71,7 +71,8 @@ class Index:
             head = f"{count(len(repeated), 'read was', 'reads were')} entered more than once:"
             remedy = (
                 "Keep one row for each. If the rows are different lesions of one patient, give the"
-                " patient's column as --cluster, not as --case."
+                " patient's column as --cluster, not as --case. If another column tells them apart, name it"
+                " with --reader or --test."
             )
             raise InputError("\n".join([head, *lines, remedy]))
 

@@ -119,7 +119,8 @@ def disguised(seed, folder):
     kept = Kept(rng, kind, table.assign(age=rng.integers(30, 90, n)), name)
     if rng.random() < 0.3:
         lesions(kept)
-    known = kept.table = kept.table.drop(columns="x").reset_index(drop=True)
+    kept.table = kept.table.drop(columns="x").reset_index(drop=True)
+    known = kept.table.copy()
     counted = kind == "rating" and not kept.clustered and rng.random() < 0.5
     for step in (
         (codes, frequencies, noise, hidden) if counted else (codes, noise, visits, hidden, spelt, summary)

@@ -244,7 +244,6 @@ def test_memory_follows_the_reads_when_each_reader_has_cases_of_their_own():
             "reader == 'R1' and test == 'B' and 1 < case <= 50",
             "reader R1 has only 1 diseased case under test B",
         ),
-        ("reader == 'R3' and test == 'B'", "reader R3 has no cases under test B"),
     ],
 )
 def test_a_reader_short_of_cases_is_refused_by_name(dropped, message):

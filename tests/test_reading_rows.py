@@ -128,12 +128,12 @@ def test_conditions(condition, kept):
     [
         ("site = chets", 'Did you mean "chest"'),
         ("agee > 4", 'Did you mean "age"'),
-        ("age > 400", "Every row"),
+        ("age > 400", "No row meets"),
         ("age", "needs a column, then"),
         ("(age > 4", "closing bracket"),
         ("age >", "needs a value"),
         ("site > 3", "is not a number"),
-        ("40 < age < 60", 'no column "40"'),
+        ("40 < age < 60", "Put the column first"),
         ("__import__('os').getcwd() = 1", "no column"),
         ("(" * 500, "needs"),
     ],
@@ -472,3 +472,80 @@ def test_every_command_reads_a_percentage_by_one_rule(command):
     assert len({said[typed].stdout[-300:] for typed in ("5", "5%", "0.05")}) == 1
     assert "--prevalence as 50%" in said["0.5"].stdout and "--prevalence as 5%" in said["5"].stdout
     assert "write 1%" in said["1"].stderr
+
+
+CROSSED = pd.DataFrame({"truth": np.repeat([0, 1], 5), "score": [1, 2, 3, 4, 5] * 2})
+COUNTED = [33, 16, 6, 11, 2, 3, 2, 7, 11, 33]
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [("age", COUNTED), ("Anzahl", [*COUNTED[:9], "<5"]), ("share", np.divide(COUNTED, 124))],
+)
+def test_a_cross_table_is_asked_about_though_its_counts_are_odd(name, values):
+    assert f"--count {name}" in refusal(CROSSED.assign(**{name: values}))
+
+
+@pytest.mark.parametrize("form", ["numbers with gaps", "names", "typed once"])
+def test_lesions_of_both_kinds_under_a_foreign_heading(form):
+    rng = np.random.default_rng(1)
+    patient = np.repeat(np.sort(rng.choice(70, 50, replace=False)), rng.integers(1, 4, 50))
+    patient = pd.Series(patient - patient[0] + 1)
+    labels = {
+        "numbers with gaps": patient,
+        "names": patient.map(lambda i: "Ka" + chr(97 + i // 26) + chr(97 + i % 26)),
+        "typed once": patient.map("Z{}".format).mask(patient.duplicated()),
+    }
+    truth = rng.integers(0, 2, len(patient))
+    assert "--cluster Paciente" in refusal(
+        pd.DataFrame({"Paciente": labels[form], "truth": truth, "score": rng.normal(truth)})
+    )
+
+
+@pytest.mark.parametrize("where", ["no identifier", "among names", "under each block"])
+def test_means_with_no_word_to_show_them(where):
+    data = STUDY.assign(
+        score=np.round(STUDY.score + STUDY.age / 37, 2),
+        id=[f"Ka{chr(97 + i // 26)}{chr(97 + i % 26)}" for i in range(40)],
+    )
+    means = data.groupby("truth").score.mean().round(4 if where == "under each block" else 2).reset_index()
+    tables = {
+        "no identifier": pd.concat([data.assign(id=range(40)), means]),
+        "among names": pd.concat([data, means.assign(id=["Mittel gesund", "Mittel krank"])]),
+        "under each block": pd.concat([data, means]).sort_values("truth", kind="stable")[["truth", "score"]],
+    }
+    assert "sum, mean or spread" in refusal(tables[where])
+
+
+def test_a_labelled_code_and_a_filter_in_spss(tmp_path):
+    data = pd.DataFrame(
+        {"truth": TRUTH, "rating": np.where(STUDY.id > 36, 5, 1 + 2 * TRUTH + STUDY.id // 2 % 2)}
+    )
+    labels = {"rating": {1: "normal", 2: "benign", 3: "suspicious", 4: "malignant", 5: "not assessed"}}
+    pyreadstat.write_sav(
+        data.assign(**{"filter_$": 1.0 * (STUDY.id > 2)}),
+        str(path := tmp_path / "a.sav"),
+        variable_value_labels=labels,
+    )
+    assert "--missing 5" in refusal(path) and "--hidden skip" in refusal(path)
+    assert len(rocnb.read(path, missing=5, hidden="skip").truth) == 34
+
+
+def test_a_code_does_not_meet_a_condition():
+    data = STUDY.assign(age=STUDY.age.where(STUDY.id > 4, 999))
+    assert '--missing "age=999"' in refusal(data, where="age >= 50")
+    for code in (999, "age=999"):
+        assert same(rocnb.read(data, where="age >= 50", missing=code), STUDY[4:].query("age >= 50"))
+
+
+def test_small_things_that_people_do(tmp_path):
+    spelt = pd.concat([STUDY.assign(id=STUDY.id.map(form.format), test=form) for form in ("P{}", "P-{:02}")])
+    assert len(rocnb.read(spelt).truth) == 40
+    assert "exact copy" in refusal(save(tmp_path, a=STUDY, b=STUDY), ignore="file")
+    assert "fill it down" in refusal(
+        STUDY.sort_values("truth").assign(truth=[0, *[None] * 19, 1, *[None] * 19])
+    )
+    rating = 1 + 2 * TRUTH + STUDY.id // 2 % 2
+    assert list(rocnb.read(STUDY.assign(score=rating.map("PI-RADS {}".format))).score) == list(rating)
+    for pair in (["-", "positiv"], ["Not detected", "Detected"]):
+        assert list(rocnb.read(STUDY.assign(score=pair * 20)).score) == list(TRUTH)

@@ -14,8 +14,8 @@ from rocnb.text import flag
 
 def add_options(parser: ArgumentParser, options: Options) -> dict[str, Any]:
     """Add the options under their topics, and return each topic's group."""
-    # Otherwise argparse takes the value in "--specificity-change -2.5%" for an option.
-    parser._negative_number_matcher = re.compile(r"-[\d.]")
+    # Otherwise argparse takes a value such as -2.5% or -,+,++ for an option.
+    parser._negative_number_matcher = re.compile(r"-[\d.,]")
     topics = dict.fromkeys(option.metadata["topic"] for option in options.values())
     groups = {topic: parser.add_argument_group(topic) for topic in topics}
     for name, option in options.items():

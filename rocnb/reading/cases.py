@@ -1,5 +1,7 @@
 """Which rows belong together: to one case, one patient or one subgroup."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -25,11 +27,22 @@ def link_rows(layout: Layout) -> Labels | None:
             "No case was identified in more than one row, so each test was taken to have its own cases."
         )
         return None
+    columns["case"] = _told_apart(columns["case"], columns.get("truth"))
     case, cluster = columns["case"], columns.get("cluster")
     if cluster and duplicated(case, *varying) and not duplicated(case, cluster, *varying):
         layout.notes.append("Cases were numbered within each cluster.")
         return _nested(case.labels, cluster.labels)
     return case.labels
+
+
+def _told_apart(case: Column, truth: Column | None) -> Column:
+    """R0161 and R161 are one case, unless many such pairs differ in truth and no case as written does."""
+    if not truth or not case.labels.respelt:
+        return case
+    written = replace(case, zeros_matter=True)
+    merged = len(written.labels.names) - len(case.labels.names)
+    conflicts, left = (_pairs(each, truth) - len(each.labels.names) for each in (case, written))
+    return written if left <= 0 and conflicts > max(2, merged / 10) else case
 
 
 def name_readers_after_files(layout: Layout) -> None:
@@ -48,8 +61,9 @@ def name_readers_after_files(layout: Layout) -> None:
             layout.notes.append("Each file was taken as one reader’s, and gave the reader its name.")
             return
     layout.ask(
-        f"The {len(file.labels.names):,} files do not seem to hold the same cases, as readers’ files would.\n"
-        f"To pool different patients, use --ignore {FILE}; to compare them too, --group {FILE}. "
+        f"The {len(file.labels.names):,} files hold different cases, so they may be from different sites or "
+        "from readers with cases of their own.\n"
+        f"To pool sites, use --ignore {FILE}; to compare them too, --group {FILE}. "
         f"If each file is a reader or a test, use --reader {FILE} or --test {FILE}."
     )
     layout.ignored.append(file)
@@ -145,7 +159,7 @@ def check_independence(layout: Layout, rows: Codes, linked: Labels | None) -> No
             "analysed as independent."
         )
     elif not case:
-        _ask_about_gaps(layout, [column[rows] for column in layout.patients()])
+        _ask_about_gaps(layout, rows)
 
 
 def _repeating(layout: Layout, columns: list[Column], rows: Codes | None = None) -> list[Column]:
@@ -168,20 +182,22 @@ def _ask_about_repeats(layout: Layout, column: Column, clustered: str, ignored: 
     lines += [
         f"If these rows are different lesions or visits of one patient, use {clustered}",
         f"If they are different patients, use {ignored}",
-        "If they are different tests or readers, name that column with --test or --reader, or choose one "
-        "with --where.",
+        f"If they are different tests or readers, use --case {typed(column.name)} and name those columns "
+        "with --test and --reader, or choose one with --where.",
     ]
     layout.ask("\n".join(lines))
 
 
-def _ask_about_gaps(layout: Layout, patients: list[Column]) -> None:
+def _ask_about_gaps(layout: Layout, rows: Codes) -> None:
     """A patient's number that is typed only on the first of their rows."""
-    if patients and all(not c.blank[0] and c.blank.sum() >= max(3, len(c) / 10) for c in patients):
-        column, name = patients[0], typed(patients[0].name)
+    top = rows[:2000]
+    if any(not column[top].blank.any() for column in layout.patients()):
+        return
+    if column := next((each[rows] for each in layout.free if identifiers.typed_once(each[top])), None):
+        name, first = typed(column.name), column.where(int(column.blank.argmax()))
         layout.ask(
             f'Column "{column.name}" is empty in {count(column.blank.sum(), "row")} with a result, starting '
-            "at "
-            f"{column.where(int(column.blank.argmax()))}.\n"
+            f"at {first}.\n"
             f"If they belong to the patient above, fill them in and use --cluster {name}; if not, use "
             f"--ignore {name}"
         )

@@ -10,7 +10,7 @@ import numpy as np
 
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufeff]")
 _WHOLE = re.compile(r"[+-]?\d{1,15}([.,]0+|([.,]\d+)?e[+-]\d\d?)")
-PADDING = re.compile(r"(?<![\d.,])0+(?=\d)")
+PADDING = re.compile(r"(?<![\d.,])0+(?=\d)|(?<=[^\W\d_])[ _-](?=\d)")
 _DASHES = str.maketrans("−–—‐‑", "-----")
 
 UNSAVED = "#unsaved!"  # stands for a formula that has no saved value
@@ -58,7 +58,7 @@ def key(label: str) -> str:
 
 
 def unpadded(identifier: str) -> str:
-    """The same for "P007" and "P7", but not for "1.01" and "1.1"."""
+    """The same for "P007", "P-7" and "P7", but not for "1.01" and "1.1"."""
     return PADDING.sub("", identifier)
 
 
@@ -82,9 +82,14 @@ def bare(heading: str) -> str:
 
 def meaning(label: str) -> str:
     """The side that a label plainly means, "positive" or "negative"; empty if it could mean either."""
-    if key(label) in YES or bare(label) in _ILL:
+    if (
+        key(label) in YES
+        or bare(label) in _ILL
+        or re.fullmatch("po[sz]iti[vf][aeo]?|detected|reactive", key(label))
+    ):
         return "positive"
-    return "negative" if key(label) in NO or bare(label) in _WELL else ""
+    absent = re.fullmatch("n[eé]gati[vf][aeo]?|(not|non)[ -]?(detected|reactive)", key(label))
+    return "negative" if key(label) in NO or bare(label) in _WELL or absent else ""
 
 
 def dash(labels: Iterable[str]) -> str:

@@ -51,6 +51,7 @@ class Column:
     rows: Codes
     columns: Codes  # per cell
     header: tuple[str, ...]  # the name of every column of the grid
+    zeros_matter: bool = False  # whether P007 and P7 are different labels
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -100,18 +101,21 @@ class Column:
         if self.grid.separator and not self.value_labels and "" not in cells and _is_tidy(cells):
             return Labels(codes, list(cells))
         words = list(map(self.word, cells))
-        folded = (unpadded(each) if "0" in each else each for each in map(key, words))
+        folded = (each if each.isalpha() or self.zeros_matter else unpadded(each) for each in map(key, words))
         label, keys = pd.factorize(np.array([each or None for each in folded], dtype=object))
         names, respelt = [""] * len(keys), 0
+        written: dict[int, Any] = {}
         others: dict[str, list[str]] = {}
         sizes = np.bincount(codes)
         commonest = np.argsort(-sizes, kind="stable")
         for i in commonest[label[commonest] >= 0]:
-            if name := names[label[i]]:
+            if (name := names[label[i]]) == words[i] and type(cells[i]) is not type(written[label[i]]):
+                continue  # a number in one file and the same digits in another
+            if name:
                 others.setdefault(name, []).append(cells[i] if isinstance(cells[i], str) else words[i])
                 respelt += int(sizes[i])
             else:
-                names[label[i]] = words[i]
+                names[label[i]], written[label[i]] = words[i], cells[i]
         spellings = "; ".join(f'{quoted(each, most=5)} as "{name}"' for name, each in sorted(others.items()))
         return Labels(label[codes], names, respelt, spellings)
 
@@ -170,7 +174,7 @@ class Column:
 def _is_tidy(cells: Cells) -> bool:
     if not _ONE_SPELLING.fullmatch("".join(cells)):
         return False
-    return len(set(map(len, cells))) == 1 or not PADDING.search(" ".join(cells))
+    return len(set(map(len, cells))) == 1 or not PADDING.search("\n".join(cells))
 
 
 def duplicated(*columns: Column) -> bool:

@@ -11,8 +11,10 @@ import numpy as np
 from rocnb.errors import InputError, suggestion
 from rocnb.reading.cells import key, text, unpadded
 from rocnb.reading.column import Column
-from rocnb.reading.missing import Missing, distinct_gaps
-from rocnb.reading.numbers import Floats, denoised, fault, numbers
+from rocnb.reading.missing import Missing, coded, distinct_gaps
+from rocnb.reading.numbers import Floats, denoised, fault, is_number, numbers
+from rocnb.reading.options import typed as quote
+from rocnb.reading.strays import strays
 from rocnb.reading.table import Table
 from rocnb.text import quoted
 
@@ -76,6 +78,11 @@ class Condition:
         name = name or self._take(_QUOTED) or self._take(r"[^<>=!≤≥≠]+")
         if not name or not (sign := self._take(_OPERATOR)):
             raise self._malformed("a column, then =, !=, <, <=, > or >=")
+        if is_number(name) and self._table.find(name) is None:
+            raise InputError(
+                f'The condition "{self._typed}" starts a comparison with a number.\n'
+                'Put the column first each time, as in: --where "age >= 40 and age <= 70"'
+            )
         column = self._table.column(name)
         self.columns.append(column)
         value = self._take(f"(?:{_QUOTED}){_END}")
@@ -101,10 +108,10 @@ def _compare(column: Column, compare: Callable[[Any, Any], Any], typed: str, mis
     codes, cells = column.distinct
     words = list(map(column.word, cells))
     absent = distinct_gaps(column, missing.own_codes(column))
-    coded = {key(label): text(code) for code, label in column.value_labels.items()}
+    by_label = {key(label): text(code) for code, label in column.value_labels.items()}
     found = numbers(cells, separator=column.grid.separator)
     values = denoised(found.values)
-    given = numbers(np.array([coded.get(key(typed), typed)], dtype=object))
+    given = numbers(np.array([by_label.get(key(typed), typed)], dtype=object))
     limit = np.nan if given.below or given.above else denoised(given.values)[0]
     if given.percent and not found.percent and not (values > 1).any():
         limit = denoised(np.array([limit / 100]))[0]
@@ -144,6 +151,15 @@ def _compare(column: Column, compare: Callable[[Any, Any], Any], typed: str, mis
         column.refuse(
             faults[codes], "--where needs numbers here. Correct them, or use --missing COLUMN=CODE."
         )
+        if not missing.vouches(column.name):
+            odd = strays(np.where(absent, np.nan, values), np.bincount(codes))
+            absent |= np.isin(values, odd) & coded(column, missing.codes())
+            if asked := values[np.isin(values, odd) & ~absent].tolist():
+                code, real = (quote(f"{column.name}={word}") for word in (f"{asked[0]:g}", "none"))
+                raise InputError(
+                    f'Column "{column.name}" has {asked[0]:g}, apart from its other values.\n'
+                    f"If that is a code for no value, use --missing {code}; if it is real, --missing {real}"
+                )
         outcome = compare(values, limit)
         for beyond, far in ((found.below, -np.inf), (found.above, np.inf)):
             # "<5" decides a comparison only if everything under 5 gives one answer.

@@ -8,7 +8,7 @@ _NUMBER = "(id|no|nr|num|number| ?#)"
 _PATIENT = re.compile(rf"id|mrn|(case|patient|pat|pt|subject|participant|record){_NUMBER}?")
 _MEASURED = re.compile(
     r"\b(age|sex|gender|male|female|bmi|weight|height|race|ethnicity|smoker|smoking|side|size|density|stage"
-    r"|year|month|day|date|dob)s?\b"
+    r"|year|month|day|date|dob|post ?code|zip)s?\b"
 )
 _PLACE = re.compile(r"\b(site|centre|center|hospital|clinic|ward|scanner|batch|plate)\b")
 _COUNT = re.compile(r"counts?|freq(uency)?|n|(n|no|num|number)(of)?(cases|patients|subjects)|cases|patients")

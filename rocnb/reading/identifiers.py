@@ -35,6 +35,18 @@ def repeating(columns: Sequence[Column], witnesses: Sequence[Column]) -> list[Co
     return named + [column for column in others if repeats(column) and _behaves(column, witnesses)]
 
 
+def typed_once(column: Column) -> bool:
+    """Whether the column seems to give each patient's number only on the first of their rows."""
+    if column.blank[0] or column.blank.sum() < max(3, len(column) / 10):
+        return False
+    if hints.names_patient(column.name):
+        return True
+    prefix, values = _serials(column.labels.names)
+    if values is None or len(values) < FEWEST or column.repeats or hints.names_measurement(column.name):
+        return False
+    return bool(prefix) or bool((np.diff(values) > 0).all())
+
+
 def codes_of(column: Column) -> Codes:
     """Each row's identifier, or -1. "n/a" in two rows is not one patient."""
     codes, names = column.labels.codes, column.labels.names
@@ -86,7 +98,11 @@ def _behaves(column: Column, witnesses: Sequence[Column]) -> bool:
         # Two eyes each, or three visits.
         or (k >= 1.5 * FEWEST and np.median(sizes) > 1 and np.mean(sizes == np.median(sizes)) >= 0.9)
         # Long codes such as "K7-1234", most of them different.
-        or (values is None and has_digits and k > n / 2 and np.median(list(map(len, names[:50]))) >= 6)
+        or (
+            values is None and k > n / 2 and np.mean([bool(re.search(r"\d{3}", x)) for x in names[:50]]) > 0.9
+        )
+        # Many different names, in order.
+        or (together and not has_digits)
         or (values is not None and _numbering(values[sizes > 0], sizes[sizes > 0], bool(prefix), together))
         or any(_alike(codes, rank, each) for each in others)
     )
@@ -97,7 +113,9 @@ def _serials(names: list[str]) -> tuple[str, Floats | None]:
     forms = Counter(part[1] for name in names[:_SAMPLE] if (part := _NUMBERED.fullmatch(key(name))))
     if not forms or forms.most_common(1)[0][1] < 0.9 * len(names[:_SAMPLE]):
         return "", None
-    values = np.array([float(part[2]) if (part := _NUMBERED.fullmatch(name)) else np.nan for name in names])
+    values = np.array(
+        [float(part[2]) if (part := _NUMBERED.fullmatch(key(name))) else np.nan for name in names]
+    )
     return forms.most_common(1)[0][0], np.nan_to_num(values, nan=np.nanmedian(values))
 
 
@@ -118,10 +136,9 @@ def _numbering(values: Floats, sizes: Codes, prefixed: bool, together: bool) -> 
     # A numbering fills its range more evenly than chance could.
     mean = n / slots
     dispersion = ((sizes - mean) ** 2).sum() / mean + (slots - len(values)) * mean
-    return bool(
-        (together and 1.5 * FEWEST <= slots < 1.25 * len(values))
-        or special.chdtr(slots - 1, dispersion) < RARE
-    )
+    level = abs(np.average(values - low, weights=sizes) / slots - 0.5) < 0.1  # where a count would thin out
+    in_order = together and level and len(values) >= 1.5 * FEWEST
+    return bool(in_order or special.chdtr(slots - 1, dispersion) < RARE)
 
 
 def _alike(codes: Codes, rank: Codes, witness: Column, within: float = 0.5) -> bool:

@@ -42,6 +42,8 @@ def labelled(path: Path, data: bytes, encoding: str) -> Grid:
                 dates = np.datetime64(first) + days.to_numpy().astype("timedelta64[D]")
                 frame[name] = pd.Series(dates.astype(str)).where(days.notna())
     grid = from_frame(frame, about.variable_value_labels)
+    if "filter_$" in frame:  # what SPSS's Select Cases leaves behind
+        grid = replace(grid, marked={"hidden": np.flatnonzero(frame["filter_$"] != 1) + 1})
     return replace(grid, weight=_weight(data, about) if data.startswith(SPSS) else "")
 
 

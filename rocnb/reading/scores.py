@@ -1,5 +1,6 @@
 """The results of one test or algorithm as numbers, and its cut-off on the same scale."""
 
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -9,12 +10,14 @@ from rocnb.reading.cells import MISSING, dash, first_spellings, key, meaning, te
 from rocnb.reading.column import Column
 from rocnb.reading.layout import Layout
 from rocnb.reading.missing import coded
-from rocnb.reading.numbers import Floats, Numbers, denoised, fault, lists, numbers
+from rocnb.reading.numbers import Floats, Numbers, denoised, fault, is_number, lists, numbers
 from rocnb.reading.options import typed as quote
 from rocnb.reading.strays import strays
 from rocnb.text import count, listing, quoted, were
 
 MOST_WORDS = 20
+# A labelled code at the suspicious end of a scale: "not assessed", "unreadable", "indeterminate".
+_NO_ANSWER = re.compile(r"\b(not |non|un|in)[\w -]*(ed|able|ate|stic)$")
 CALLS = {0.0: "negative", 1.0: "positive"}
 
 
@@ -66,6 +69,8 @@ class Scores:
             self._rank(words, ranks, order)
         elif all_words and unread and _are_calls(words, sides):
             self._call(words, sides)
+        elif all_words and unread and not order and (numbered := _by_number(words.values())):
+            self._rank(words, {key(word): rank for rank, word in enumerate(numbered, start=1)}, numbered)
         elif 2 * self._size(unread) > len(column) - self._size(missing) and all_words:
             self._ask_for_order(words, order)
         else:
@@ -186,7 +191,11 @@ class Scores:
         self.values = denoised(self.values)
         measured = self.values.copy()
         measured[found.below + found.above] = np.nan
-        if not self.vouched and (odd := strays(measured, self.sizes)):
+        odd = strays(measured, self.sizes)
+        top = max(self.words, default=np.nan)
+        if top not in odd and len(self.words) > 2 and _NO_ANSWER.fullmatch(key(self.words[top])):
+            odd.append(top)
+        if odd and not self.vouched:
             self._ask_about_strays(odd, measured)
         for beyond, sign in ((found.below, -1), (found.above, 1)):
             if beyond := [i for i in beyond if not np.isnan(self.values[i])]:
@@ -254,6 +263,20 @@ def _are_calls(words: dict[int, str], sides: dict[int, str]) -> bool:
     """Yes and no, but not "normal", "benign" and "malignant", which may be three grades."""
     grades = {(sides[i], key(word)[:1]) for i, word in words.items() if key(word) not in ("0", "1", "+", "-")}
     return all(sides.values()) and len(grades) == len({side for side, _ in grades})
+
+
+def _by_number(words: Iterable[str]) -> list[str]:
+    """Ratings that each carry their own step, such as "PI-RADS 3" or "2 - benign", in its order."""
+    labels = first_spellings(words).values()
+    steps = {
+        int(found[1]): label for label in labels if (found := re.fullmatch(r"[^\d<>≤≥]*(\d)(?: \D*)?", label))
+    }
+    whole = len(steps) == len(labels) > 2 and not any(map(is_number, labels))
+    return (
+        [steps[step] for step in sorted(steps)]
+        if whole and not _NO_ANSWER.search(key(steps[max(steps)]))
+        else []
+    )
 
 
 def _hundredth(values: Floats | float) -> Floats:

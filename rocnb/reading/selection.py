@@ -1,8 +1,9 @@
 """--where: the rows to analyse."""
 
+from rocnb.errors import InputError
 from rocnb.reading import hints
 from rocnb.reading.column import Column
-from rocnb.reading.conditions import FALSE, UNDETERMINED, Condition
+from rocnb.reading.conditions import FALSE, TRUE, UNDETERMINED, Condition
 from rocnb.reading.layout import Layout
 from rocnb.text import quoted
 
@@ -19,6 +20,8 @@ def select(layout: Layout) -> None:
                 f"a condition on {quoted(sorted(private))}" if private else f'"{typed.replace(chr(34), "")}"'
             )
             holds = condition.holds
+            if not (holds == TRUE).any():
+                raise InputError(f'No row meets the condition "{typed}".\nCheck --where.')
             table = layout.table.without(holds == FALSE, f"not meeting {what}")
             table = table.without(holds[holds != FALSE] == UNDETERMINED, f"a missing value in {what}")
             layout.adopt(table)

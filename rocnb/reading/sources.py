@@ -21,7 +21,7 @@ from rocnb.reading.questions import Questions
 from rocnb.reading.table import Table, find_table
 from rocnb.reading.two_by_two import CELLS
 from rocnb.reading.workbook import SheetNeeded
-from rocnb.text import count, listing, quoted, were
+from rocnb.text import count, listing, were
 
 Sources = Source | Sequence[Source]
 
@@ -47,18 +47,20 @@ def open_data(sources: Sources, options: Options, joined: Sources | None, questi
     kinds = {file.kind for file in files}
     if not any(file.kind == "workbook" for file, _ in opened):
         options.refuse(["sheet"], "the data are not a workbook")
-    if "workbook" not in kinds:
+    if not kinds & {"workbook", "labelled"}:
         options.refuse(["hidden"], "the data are not a workbook")
     if not kinds & {"text", "labelled"}:
         options.refuse(["encoding"], "the data are not a text file")
+    if len(opened) > 1 and FILE not in (squash(options.reader), squash(options.test)):
+        _ask_about_copies([file for file, _ in opened], questions)
     table = opened[0][1] if len(opened) == 1 else _stack(opened)
     for file, other in others:
         table = join(table, other, file.name or "the joined table", options, questions)
     checksums = "".join(file.checksum for file in files)
     checksum = checksums if len(checksums) <= 64 else hashlib.sha256(checksums.encode()).hexdigest()
-    return Data(
-        listing(filter(None, (file.name for file in files)), most=3), checksum, table, len(opened) > 1
-    )
+    stacked = len(opened) > 1
+    shown = [count(len(opened), "file")] if stacked else [files[0].name]
+    return Data(listing(filter(None, shown + [file.name for file, _ in others])), checksum, table, stacked)
 
 
 def _several(sources: Sources) -> list[Source]:
@@ -117,9 +119,9 @@ def _without_marked(table: Table, options: Options, questions: Questions) -> Tab
                 "Use --hidden skip to leave them out, or --hidden keep to analyse them."
             )
         if options.hidden == "skip" or not (options.hidden or marked.all()):
-            table = table.without(marked, f"{how} in the worksheet")
+            table = table.without(marked, f"{how} in the file")
         else:
-            note = f"{count(n, 'row')} that {were(n)} {how} in the worksheet {were(n)} kept."
+            note = f"{count(n, 'row')} that {were(n)} {how} in the file {were(n)} kept."
             table = replace(table, notes=(*table.notes, note))
     return table
 
@@ -178,6 +180,16 @@ def _stack(opened: list[tuple[File, Table]]) -> Table:
     return Table(grid, tuple(header), tiers, 0, np.concatenate(rows), notes, left_out, doubts)
 
 
+def _ask_about_copies(files: list[File], questions: Questions) -> None:
+    first: dict[str, File] = {}
+    for file in files:
+        if file.checksum and (other := first.setdefault(file.checksum, file)).name != file.name:
+            questions.ask(
+                f'"{file.name}" is an exact copy of "{other.name}".\n'
+                f"Remove one; or, if two readers really gave the same results, use --reader {FILE}"
+            )
+
+
 def _file_names(files: list[File]) -> list[str]:
     """Each file by its name without the ending. The same file twice would count its cases twice."""
     names = [Path(file.name).stem or f"table {i}" for i, file in enumerate(files, 1)]
@@ -192,11 +204,11 @@ def _file_names(files: list[File]) -> list[str]:
 
 
 def _file_notes(names: list[str], tables: list[Table]) -> Iterable[str]:
-    """Each note once, with the files that it is true of."""
+    """Each note once, with how many files it is true of. A file may be named after a patient."""
     whose: dict[str, list[str]] = {}
     for name, table in zip(names, tables, strict=True):
         for note in table.notes:
             whose.setdefault(note, []).append(name)
     for note, each in whose.items():
-        where = "each file" if len(each) == len(names) else quoted(each, most=5)
+        where = "each file" if len(each) == len(names) else count(len(each), "file")
         yield f"In {where}, {note[0].lower()}{note[1:]}"

@@ -65,7 +65,9 @@ def _over(steps: Floats, counts: Codes) -> int:
             continue
         rest, sizes, off = steps[:-n], counts[:-n], steps[-n:]
         if _is_rating_scale(rest, sizes):
-            beyond = off[0] - rest[-1] >= (2 if off[0] == 9 and len(rest) > np.ptp(rest) else 3)
+            beyond = off[0] - rest[-1] >= (
+                2 if (off[0] == 9 or counts[-n] > 1) and len(rest) > np.ptp(rest) else 3
+            )
             few = counts[-n:].sum() <= sizes.sum() / 4
             if beyond and all((_is_code(x) and x > 6) or (few and x > 3 * max(rest[-1], 4)) for x in off):
                 return n

@@ -9,7 +9,7 @@ from rocnb.reading.cells import MISSING, key
 from rocnb.reading.column import Column, Flags
 from rocnb.reading.grid import SEARCHED
 from rocnb.reading.layout import Layout
-from rocnb.reading.numbers import Floats
+from rocnb.reading.numbers import Floats, denoised
 from rocnb.reading.options import typed
 from rocnb.reading.table import Table
 from rocnb.text import count, quoted, were
@@ -32,18 +32,21 @@ def set_aside(layout: Layout) -> None:
     unnamed, apart = alien | (naming.blank if naming else False), _apart(table)
     named = ~unnamed & (naming is not None)
     worded = np.any([_worded(column, named) for column in table.columns if column not in results], axis=0)
-    suspect = worded | unnamed | apart
-    if not suspect.any() or suspect.all():
+    values = np.array([denoised(column.numbers) for column in results])
+    scored, last = ~np.isnan(values).all(axis=0), np.arange(len(truth)) >= len(truth) - 2
+    fine = np.any([_finer(own) for own in values], axis=0)
+    suspect = worded | unnamed | apart | fine | last
+    if suspect.all():
         return
-    values = np.array([column.numbers for column in results])
-    scored = ~np.isnan(values).all(axis=0)
     derived, precise = _derived(truth, values, suspect)
     plain = worded & (unnamed | (precise & _worded(truth, named)) | (apart & (worded | ~apart).all()))
     counted = scored & ~plain & ~layout.untold(truth)
-    doubtful = (
-        counted & ~alien & (((unnamed | worded) & precise) | (apart & (derived | ~(apart & scored)).all()))
-    )
-    doubtful &= precise.any() | (doubtful.sum() > 1)
+    doubtful = (unnamed | worded | apart | fine) & precise
+    # One row may equal a mean by chance, but not every row of a kind.
+    for kind, fewest in ((unnamed, 1), (apart, 2), (last, 2)):
+        if (rows := kind & counted).sum() >= fewest and derived[rows].all():
+            doubtful |= rows
+    doubtful &= counted & ~alien
     if naming:
         conditions = " ".join(layout.options.where).casefold()
         strange = [name for name in naming[counted & alien].labels.names if name.casefold() not in conditions]
@@ -130,6 +133,14 @@ def _derived(truth: Column, values: Floats, suspect: Flags) -> tuple[Flags, Flag
     return derived, precise
 
 
+def _finer(values: Floats) -> Flags:
+    """The few values that have more decimals than nearly all the others."""
+    for digits in range(5):
+        if (more := np.abs(values - np.round(values, digits)) > 1e-9).sum() <= min(len(values) / 10, 50):
+            return more
+    return np.zeros(len(values), dtype=bool)
+
+
 def _decimals(value: float) -> int:
     return len(f"{value:.9f}".rstrip("0").partition(".")[2])
 
@@ -142,6 +153,6 @@ def _sums_up(value: float, others: Floats, usual_decimals: int) -> int:
         return 2
     digits, error = _decimals(value), min(abs(value - one) for one in (others.mean(), others.std(ddof=1)))
     # A rating of 3 is no sign of a mean of 2.8.
-    if not digits or error > 0.501 * 10.0**-digits or (10.0**-digits > others.std() / 10 and error > 1e-9):
+    if not digits or error > 0.501 * 10.0**-digits or (10.0**-digits > others.std() / 30 and error > 1e-9):
         return 0
-    return 2 if digits > usual_decimals or digits > 5 else 1
+    return 2 if digits > 5 or (digits > usual_decimals and 10.0**-digits < others.std() / 300) else 1

@@ -127,18 +127,23 @@ def _likely_counts(layout: Layout) -> Column | None:
         expected = pairs / 2 * np.prod([(each * (each - 1)).sum() / pairs for each in sizes])  # pairs alike
         crossed = expected > 0 and not keys.duplicated().any()
         named, anonymous = hints.names_count(column.name), not layout.patients()
-        if crossed and anonymous and (named or (filled == 1 and not others)):
+        if crossed and anonymous and (named or (filled == 1 and key(column.name) == "weight")):
             return column
         likely = crossed and (
             named or filled >= 0.75 or expected >= (7 if others else 1.5 if filled > 0.6 else 5)
         )
-        if likely or (named and anonymous):
+        values = column.numbers
+        whole = not (values % 1).any()  # nor, then, is any cell unread
+        # Where nearly every result is different, most counts would be 1.
+        if likely or (named and anonymous and whole and (n <= 50 or values.min() <= 1)):
+            total = f", which would make {int(values.sum()):,} cases and not {n:,}" if whole else ""
             layout.ask(
-                f'Column "{column.name}" may count the cases in each row, which would make '
-                f"{int(whole_numbers(column, blank_is_zero=True).sum()):,} cases and not {n:,}.\n"
-                f"If so, use --count {typed(column.name)}; if each row is one case, --count none"
+                f'Column "{column.name}" may count the cases in each row{total}.\n'
+                "If so, use --count "
+                f"{typed(column.name)}{'' if whole else ', with a whole number in each cell'}; "
+                "if each row is one case, --count none"
             )
-            return column if likely else None
+            return column if likely and whole else None
     return None
 
 
@@ -148,15 +153,16 @@ def _codes(column: Column) -> Codes:
 
 
 def _could_count(column: Column) -> bool:
-    """Whole numbers, not all 1, that do not simply number the rows."""
+    """Mostly numbers, with perhaps a "<5": none negative, not all 1, and not simply numbering the rows."""
     if len(column.distinct[1]) > 10_000:
         return False
-    try:
-        sizes = whole_numbers(column, blank_is_zero=True)
-    except InputError:
-        return False
+    shares = [_WITH_SHARE.fullmatch(word) for word in column[np.arange(min(len(column), 20))].texts()]
+    values = column.numbers
+    values = values[~np.isnan(values)]
+    if len(values) <= len(column) / 2:
+        return all(shares)
     return bool(
-        sizes.max() > 1 and column.blank.mean() < 0.5 and (len(sizes) < 3 or (np.diff(sizes) != 1).any())
+        values.min() >= 0 and (values != 1).any() and (len(values) < 3 or (np.diff(values) != 1).any())
     )
 
 

@@ -46,7 +46,13 @@ def read_truth(layout: Layout) -> Truth:
         if len(names) > 1:
             found = listing(f'"{name}" in {count(sizes[name], "row")}' for name in names)
             layout.notes.append(f"The reference standard was {found}, which counted as {meant}.")
-    left_out = {"no reference-standard result": int((~labels.among(sides)).sum())}
+    told = labels.among(sides)
+    if told[0] and told.sum() <= 4 and len(told) > 10 * told.sum():
+        layout.ask(
+            f'Column "{column.name}" is filled in only {count(told.sum(), "row")} of {len(told):,}.\n'
+            "If each entry holds for the rows below it too, fill it down."
+        )
+    left_out = {"no reference-standard result": int((~told).sum())}
     left_out |= {f'reference standard "{name}"': int(labels.among([name]).sum()) for name in excluded}
     used = {name: sides[name] for name in positive + negative}
     return Truth(labels.among(positive), labels.among(used), used, left_out, guessed)
