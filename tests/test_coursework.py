@@ -153,7 +153,7 @@ def test_feedback_names_each_mistake_and_the_class_is_tallied(work):
     tally = pd.read_csv(work / "marks" / "misconceptions.csv")
     assert dict(zip(tally.mistake, tally.students, strict=True)) == dict.fromkeys(named, 1)
     written = (work / "marks" / "written-answers.html").read_text(encoding="utf-8")
-    assert "Lower it. &lt;script&gt;" in written
+    assert "Lower it. \\u003cscript>" in written
 
 
 def test_marks_typed_in_excel_survive_marking_again(work):
@@ -209,10 +209,10 @@ def test_marking_the_first_folder_again_does_not_undo_a_resubmission(work):
     assert "it is newer than mistaken.ipynb" in said
 
 
-def test_an_archive_is_listed_whether_or_not_it_names_a_student(work):
+def test_a_broken_archive_is_listed_whether_or_not_it_names_a_student(work):
     for name in "absent.zip", "upload.zip":
         (work.parent / "inbox" / name).write_bytes(b"PK")
-    assert again(work).count(".zip: it has to be unzipped") == 2
+    assert again(work).count(".zip: it is not a whole zip") == 2
 
 
 @pytest.mark.parametrize("damage", ["no header", "workbook"])
@@ -241,7 +241,7 @@ def test_borrowed_foreign_and_repeated_notebooks(work):
     assert list(book.total[:4]) == ["7", "7", "", ""]
     assert "newest of 2" in book.notes["mistaken"]
     assert "another assignment" in book.notes["corrupt"]
-    assert "another student's notebook" in book.notes["absent"]
+    assert "another student's version (S001), for which 0 of 7 answers are right" in book.notes["absent"]
 
 
 @pytest.mark.parametrize("folder", ["inbox", "late"])
@@ -254,8 +254,8 @@ def test_a_borrowed_notebook_never_replaces_its_owners(work, folder, called):
     again(work, folder)
     book = gradebook(work)
     assert (book.total["mistaken"], book.total["absent"]) == ("3", "")
-    assert called in book.notes["mistaken"]
-    assert "another student's notebook" in book.notes["absent"]
+    assert (called in book.notes["mistaken"]) == ("/" not in called)  # Moodle's folder leaves no doubt
+    assert "another student's version" in book.notes["absent"]
 
 
 def test_a_notebook_under_another_name_counts_until_its_owners_own_is_found(work):
@@ -269,33 +269,35 @@ def test_a_notebook_under_another_name_counts_until_its_owners_own_is_found(work
     assert gradebook(work).total["absent"] == "7"
 
 
-def test_an_old_copy_of_the_gradebook_does_not_freeze_old_marks(work):
-    left_open = gradebook(work)
-    for name in "mistaken", "absent":
-        hand_in(work, name, work.parent / "late", worked(work, name)[0])
-    again(work, "late")
-    left_open.loc[["right", "mistaken"], "q8_advice"] = "2"
-    for _ in range(2):
-        left_open.to_csv(work / "marks" / "gradebook.csv", index=False)
-        said = again(work, "late")
-        book = gradebook(work)
-        assert list(book.total[["right", "mistaken", "absent"]]) == ["9", "9", "7"]
-        assert (book.status["absent"], book.notes["right"]) == ("marked", "")
-        assert "  mistaken\n  absent" in said
-
-
-def test_old_marks_typed_back_by_the_lecturer_are_kept(work):
+def test_earlier_marks_and_their_total_typed_after_a_resubmission_are_kept(work):
     first = gradebook(work)
-    for name in "mistaken", "absent":
-        hand_in(work, name, work.parent / "late", worked(work, name)[0])
+    hand_in(work, "mistaken", work.parent / "late", worked(work, "mistaken")[0])
     again(work, "late")
-    book, questions = gradebook(work), first.columns[3:10]
-    book.loc["mistaken", questions] = first.loc["mistaken", questions]
-    book.loc["absent", "status"] = "missing"
+    book, columns = gradebook(work), [*first.columns[3:10], "total"]
+    assert book.total["mistaken"] == "7"
+    book.loc["mistaken", columns] = first.loc["mistaken", columns]
     book.to_csv(work / "marks" / "gradebook.csv", index=False)
     for _ in range(3):
-        assert 'your "missing" in status is kept in place of "marked"' in again(work, "late")
-        assert gradebook(work).total["mistaken"] == "3"
+        assert "mistaken: your 0 in q2_auc_b is kept in place of 1" in again(work, "late")
+        assert list(gradebook(work).loc["mistaken", columns]) == list(first.loc["mistaken", columns])
+
+    book.loc["mistaken", columns] = ""
+    book.to_csv(work / "marks" / "gradebook.csv", index=False)
+    assert "mistaken: total has been emptied, so your 3 there no longer counts" in again(work, "late")
+    assert gradebook(work).total["mistaken"] == "7"
+
+
+def test_a_typed_mark_outlasts_an_equal_automatic_one_and_a_deleted_gradebook(work):
+    book = gradebook(work)
+    book.loc["mistaken", ["q2_auc_b", "q8_advice"]] = "1", "2"
+    book.to_csv(work / "marks" / "gradebook.csv", index=False)
+    right, mistaken = worked(work, "mistaken")
+    for answers in mistaken, right, right, mistaken:
+        hand_in(work, "mistaken", work.parent / "inbox", answers)
+        again(work)
+    (work / "marks" / "gradebook.csv").unlink()
+    again(work)
+    assert list(gradebook(work).loc["mistaken", ["q2_auc_b", "q8_advice", "total"]]) == ["1", "2", "6"]
 
 
 def test_the_lecturers_formulas_and_line_breaks_are_kept_but_no_formula_is_gained(work):
@@ -501,7 +503,7 @@ def test_a_faulty_assignment_is_refused_and_writes_nothing(tmp_path, change, sai
 def test_rosters(tmp_path, text, outcome):
     (tmp_path / "roster.csv").write_text(text, encoding="utf-8")
     if isinstance(outcome, list):
-        assert read_roster(tmp_path / "roster.csv")[0] == outcome
+        assert [one.name for one in read_roster(tmp_path / "roster.csv").entries] == outcome
     else:
         with pytest.raises(rocnb.InputError, match=outcome):
             read_roster(tmp_path / "roster.csv")
@@ -581,6 +583,38 @@ def test_a_folder_set_by_the_first_release_takes_late_students_and_its_notebooks
     assert str(executed.cells).count("Not answered yet") == len(redrawn)
 
 
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_a_folder_marked_by_an_earlier_release_goes_on_whole(tmp_path, release):
+    """Each was marked twice, with a resubmission, and marks were typed both before and after the second."""
+    work = shutil.copytree(ROOT / "tests" / "fixtures" / f"coursework-{release}-marked", tmp_path / "work")
+    stored = (work / "key" / "key.json").read_bytes()
+    right = f'answer("auc_a", "{Key.load(work).students[2].questions["auc_a"].value}")'
+    nbformat.write(
+        nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(right)]), tmp_path / "student-03.ipynb"
+    )
+    for _ in range(2):
+        assert "Left as you changed" not in again(work, "student-03.ipynb")
+        book = gradebook(work)
+        assert list(book.total) == ["8.5", "7.5", "1"]
+        assert list(book.q6_ppv) == ["1", "0.5", "0"]
+        assert (list(book.tutor), book.comment.iloc[0]) == (["A", "B", "A"], "Well argued.")
+    assert "Lower it, and check it" in page(work, "written-answers.html")
+    assert (work / "key" / "key.json").read_bytes() == stored
+
+    # Setting again from the platform's export finds the same students, and gives them an upload.
+    export = "First name,Last name,Email address\n" + "".join(
+        f"Student,0{i},s{i}@example.org\n" for i in "123"
+    )
+    (tmp_path / "export.csv").write_text(export, encoding="utf-8")
+    assert "for 0 new students" in "".join(set_work(tmp_path / "export.csv", work))
+    mark_work(work)
+    assert (work / "marks" / "upload.csv").read_text(encoding="utf-8").splitlines()[1:] == [
+        "Student,01,s1@example.org,8.5,Well argued.",
+        "Student,02,s2@example.org,7.5,",
+        "Student,03,s3@example.org,1,",
+    ]
+
+
 def test_a_stored_version_1_key_opens_and_a_later_version_is_refused(tmp_path):
     shutil.copytree(ROOT / "tests" / "fixtures" / "coursework-version-1", tmp_path / "work")
     cells = [nbformat.v4.new_code_cell(source) for source in ('answer("auc", 14)', 'answer("cut_off", 43)')]
@@ -589,6 +623,6 @@ def test_a_stored_version_1_key_opens_and_a_later_version_is_refused(tmp_path):
     assert "1 - AUC (question 1): 1" in again(tmp_path / "work")
     assert list(gradebook(tmp_path / "work").total) == ["1"]
     path = tmp_path / "work" / "key" / "key.json"
-    path.write_bytes(path.read_bytes().replace(b'"format_version": 1', b'"format_version": 2'))
-    with pytest.raises(rocnb.InputError, match="format version 2"):
+    path.write_bytes(path.read_bytes().replace(b'"format_version": 1', b'"format_version": 3'))
+    with pytest.raises(rocnb.InputError, match="format version 3"):
         again(tmp_path / "work")

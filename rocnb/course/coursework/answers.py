@@ -24,13 +24,13 @@ def answer(name: str, value: Any = "", /) -> None:
     value = getattr(value, "value", value)
     if hasattr(value, "shape") and np.size(value) == 1:
         value = np.ravel(value)[0]
-    if typed := _text(value):
+    if typed := as_text(value):
         print(f"Your answer to {name}: {typed}\nSave the notebook to keep it.")
     else:
         print("Not answered yet. Type between the quotation marks, then press Shift+Enter.")
 
 
-def _text(value: object) -> str:
+def as_text(value: object) -> str:
     if value is None or value is ...:
         return ""
     text = f"{value:.12g}" if isinstance(value, float | np.floating) else str(value)
@@ -46,7 +46,7 @@ def answers_in(cells: list[Mapping[str, Any]]) -> dict[str, str | None]:
     for cell in cells:
         printed = "".join("".join(output.get("text", "")) for output in cell.get("outputs", []))
         shown = _SHOWN.findall(printed[-5 * _LONGEST :])
-        saved: dict[str, str | None] = {name: _text(typed) for name, typed in shown}
+        saved: dict[str, str | None] = {name: as_text(typed) for name, typed in shown}
         source = "".join(cell["source"])
         # A cell turned into text by a stray key press still holds its answer.
         if cell["cell_type"] == "code" or source.startswith("answer("):
@@ -68,7 +68,7 @@ def _calls(source: str) -> Iterator[tuple[str, str | None, bool]]:
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         # 86% without its quotation marks is not Python, but it is an answer.
         for name, rest in _CALL.findall(source):
-            yield name, _text(rest.strip().strip("\"'“”,")), False
+            yield name, as_text(rest.strip().strip("\"'“”,")), False
         return
     for statement in statements:
         match statement:
@@ -76,7 +76,7 @@ def _calls(source: str) -> Iterator[tuple[str, str | None, bool]]:
                 # "0,86" without its quotation marks is two arguments.
                 typed = ",".join(ast.get_source_segment(source, one) or "" for one in arguments[1:])
                 if isinstance(first, ast.Constant) and len(arguments) == 2:
-                    yield name, _text(first.value), True
+                    yield name, as_text(first.value), True
                 elif _ARITHMETIC.fullmatch(typed) and read_number(typed.strip("\"'")) is not None:
                     yield name, typed.strip("\"'"), True
                 else:

@@ -21,7 +21,9 @@ from rocnb.resources import NOTEBOOKS
 from rocnb.text import quoted
 
 SHIPPED = NOTEBOOKS / "coursework"
-_LECTURER_ONLY = {"key", "preview", "solution", "facilitator", "injected-parameters"}
+INJECTED = "injected-parameters"
+_LECTURER_ONLY = {"key", "preview", "solution", "facilitator", INJECTED}
+_COMMENT = "Your own version. Leave this cell as it is."
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
@@ -84,7 +86,7 @@ class Assignment:
             variant = suitable(self._draw, np.random.default_rng(seed))
         except Exception as fault:
             raise self._fault(fault) from None
-        asked = answers_in(self._blank.cells)
+        asked = self._asked
         if odd := sorted(asked.keys() ^ variant.questions.keys()):
             raise InputError(
                 f'In "{self.path}", the key and the answer cells disagree about {quoted(odd)}.\n'
@@ -97,6 +99,10 @@ class Assignment:
         return variant
 
     @cached_property
+    def _asked(self) -> dict[str, str | None]:
+        return answers_in(self._blank.cells)
+
+    @cached_property
     def _blank(self) -> NotebookNode:
         """Built afresh, so that no output, widget state or other metadata can carry an answer over."""
         cells = []
@@ -104,24 +110,40 @@ class Assignment:
             if not tags(cell) & _LECTURER_ONLY:
                 new = getattr(nbformat.v4, f"new_{cell.cell_type}_cell")
                 pictures = {"attachments": cell.attachments} if "attachments" in cell else {}
-                cells.append(new(cell.source, metadata={"tags": sorted(tags(cell))}, **pictures))
+                alt = {"alt": cell.metadata.alt} if "alt" in cell.metadata else {}
+                cells.append(new(cell.source, metadata={"tags": sorted(tags(cell)), **alt}, **pictures))
         return nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": _KERNEL, "papermill": {}})
 
-    def copy_for(self, student: str, data: str, variant: Variant) -> NotebookNode:
-        """A student's notebook, stamped to say whose it is whatever the file is later called."""
-        parameters: dict[str, Any] = {"student": student, "data": data}
-        for name, value in variant.given.items():
-            # papermill would pass a numpy number on as text.
-            parameters[name] = value.item() if isinstance(value, np.generic) else value
-        comment = "Your own version. Leave this cell as it is."
-        notebook = parameterize_notebook(deepcopy(self._blank), parameters, comment=comment)
+    @cached_property
+    def template(self) -> NotebookNode:
+        """A student's notebook, with a cell that waits for their parameters."""
+        notebook = parameterize_notebook(deepcopy(self._blank), {}, comment=_COMMENT)
         for number, cell in enumerate(notebook.cells):
             cell.id = f"cell-{number}"
             if "parameters" in tags(cell):
                 cell.metadata.jupyter = {"source_hidden": True}  # its placeholders are not this student's
-            elif "injected-parameters" in tags(cell):
-                # papermill spells an accented or non-Latin name in escape codes.
-                escaped = PythonTranslator.translate_str(student)
-                cell.source = cell.source.replace(escaped, json.dumps(student, ensure_ascii=False))
-        notebook.metadata.rocnb = {"student": student, "data_checksum": variant.checksum}
         return notebook
+
+    @cached_property
+    def on_page(self) -> list[NotebookNode]:
+        """The cells that make the class's page."""
+        return [cell for cell in self.template.cells if "jupyter" not in tags(cell)]
+
+    def copy_for(self, student: str, data: str, variant: Variant) -> str:
+        """A student's notebook, stamped to say whose it is whatever the file is later called."""
+        own = f"student = {json.dumps(student, ensure_ascii=False)}\n"
+        own += f"data = {json.dumps(data, ensure_ascii=False)}\n{assignments(variant)}"
+        cells = [
+            {**cell, "source": cell.source + own} if INJECTED in tags(cell) else cell
+            for cell in self.template.cells
+        ]
+        stamp = {"student": student, "data_checksum": variant.checksum}
+        notebook = {**self.template, "cells": cells, "metadata": {**self.template.metadata, "rocnb": stamp}}
+        return json.dumps(notebook, ensure_ascii=False)
+
+
+def assignments(variant: Variant) -> str:
+    """The variant's parameters, as Python."""
+    # papermill would pass a numpy number on as text.
+    given = {name: one.item() if isinstance(one, np.generic) else one for name, one in variant.given.items()}
+    return "".join(f"{name} = {PythonTranslator.translate(value)}\n" for name, value in given.items())

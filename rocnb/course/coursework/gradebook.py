@@ -1,6 +1,6 @@
 """The gradebook, in which whatever the lecturer has typed outlasts marking again.
 
-A cell is the lecturer's if it is filled and differs from what marking had worked out for it.
+The one rule: a cell that the lecturer changes is theirs until they empty it.
 """
 
 import re
@@ -55,25 +55,17 @@ class Gradebook:
             else:
                 self.added.append(line)
 
-    def source(self, id: str, history: list[Line], typed: list[str]) -> Line:
-        """The automatic line that a student's row began as: the last, unless an old copy was saved over it.
+    def entered(self, id: str, automatic: Line, typed: Line) -> Line:
+        """The lecturer's own cells, given what the last marking worked out and what it found typed.
 
-        Such a row is out of date wherever the two differ, bar the columns known to have been `typed`.
-        One cell alone may well have been typed since.
+        Only an emptied cell is given up: a deleted row, or a deleted gradebook, gets its entries back.
         """
-        row, last = self.lines.get(id, {}), history[-1]
-        for old in reversed(history):
-            changed = [column for column in old if old[column] != last.get(column) and column not in typed]
-            if len(changed) > 1 and all(same(row.get(column, ""), old[column]) for column in changed):
-                return old if row else last
-        return last
-
-    def entered(self, id: str, automatic: Line) -> Line:
-        """The cells of a student's line that hold the lecturer's own work."""
+        line = {column: cell for column, cell in typed.items() if column in self.columns}
         return {
             column: cell
-            for column, cell in self.lines.get(id, {}).items()
-            if cell and column not in ("id", "student") and not same(cell, automatic.get(column, ""))
+            for column, cell in (line | self.lines.get(id, {})).items()
+            if cell and column not in ("id", "student")
+            if column in typed or not same(cell, automatic.get(column, ""))
         }
 
     def write(self, lines: list[Line]) -> None:

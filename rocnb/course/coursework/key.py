@@ -6,6 +6,7 @@ import hmac
 import json
 import secrets
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
@@ -13,12 +14,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from rocnb.course.coursework.questions import CutOff, Mistake, Question, Value, Written
+from rocnb.course.coursework.questions import Choice, CutOff, Mistake, Question, Value, Written
 from rocnb.errors import InputError
+from rocnb.reading.cells import text
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 had no Choice, and knew students only by name
 KEY = Path("key", "key.json")
-_KINDS = {kind.__name__: kind for kind in (Value, CutOff, Written)}
+_KINDS = {kind.__name__: kind for kind in (Value, CutOff, Choice, Written)}
 
 
 def identity(name: str) -> str:
@@ -26,13 +28,37 @@ def identity(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
-@dataclass(frozen=True)
+def login(typed: str) -> str:
+    """An identifier as the class's page compares it, in steps that `assignment.js` can repeat."""
+    return text(unicodedata.normalize("NFKC", typed)).upper().lower()
+
+
+@dataclass
+class Export:
+    """What the roster showed of the learning platform, which is what `upload.csv` must give back."""
+
+    platform: str = ""
+    columns: list[str] = field(default_factory=lambda: ["student"])  # that the upload repeats
+    match: str = "student"  # the column by which the platform finds a student
+    asks: list[str] = field(default_factory=list)  # the identifiers, as a student would call them
+    grades: dict[str, float | None] = field(default_factory=dict)  # columns of marks, and their maximum
+    grade: str = ""  # the one that is plainly this assignment's
+
+
+@dataclass
 class Student:
     id: str  # survives a spreadsheet, which may change a name such as 007
     name: str
     folder: str
     data_checksum: str
     questions: dict[str, Question]
+    logins: list[str] = field(default_factory=list)  # any of which opens their version of the page
+    full_name: str = ""  # on the platform, where a classmate may share it
+    cells: dict[str, str] = field(default_factory=dict)  # of their row in the roster
+
+    def __post_init__(self) -> None:
+        self.logins = self.logins or [self.name]
+        self.cells = self.cells or {"student": self.name}
 
     @property
     def columns(self) -> dict[str, str]:
@@ -45,6 +71,19 @@ class Key:
     title: str
     secret: str = field(default_factory=lambda: secrets.token_hex(16), repr=False)
     students: list[Student] = field(default_factory=list)
+    export: Export = field(default_factory=Export)
+
+    def token(self, purpose: str) -> str:
+        """A name for this setting of the assignment, which gives nothing away."""
+        return hmac.digest(self.secret.encode(), f"\n{purpose}".encode(), "sha256").hex()[:24]
+
+    def by_login(self) -> dict[str, Student]:
+        """An identifier that two students share is neither's."""
+        holders: dict[str, dict[str, Student]] = defaultdict(dict)
+        for student in self.students:
+            for one in student.logins:
+                holders[login(one)][student.id] = student
+        return {one: next(iter(found.values())) for one, found in holders.items() if len(found) == 1}
 
     def seed(self, name: str) -> int:
         """It depends on no other student, and cannot be worked out without the secret."""
@@ -52,7 +91,8 @@ class Key:
 
     def save(self, folder: Path) -> None:
         students = [_stored(student) for student in self.students]
-        write_json(folder / KEY, {"format_version": FORMAT_VERSION, **vars(self), "students": students})
+        parts = vars(self) | {"students": students, "export": vars(self.export)}
+        write_json(folder / KEY, {"format_version": FORMAT_VERSION, **parts})
 
     @classmethod
     def load(cls, folder: Path) -> Key:
@@ -63,16 +103,20 @@ class Key:
             )
         try:
             stored = json.loads(path.read_bytes())
-            if (version := stored["format_version"]) == FORMAT_VERSION:
+            if (version := stored["format_version"]) in (1, FORMAT_VERSION):
                 if not stored["students"]:
                     raise ValueError
-                return cls(stored["title"], stored["secret"], [_student(**one) for one in stored["students"]])
+                students = [_student(**one) for one in stored["students"]]
+                return cls(stored["title"], stored["secret"], students, Export(**stored.get("export", {})))
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             raise InputError(f'The marking key "{path}" is damaged.\nRestore it from a backup.') from None
-        raise InputError(
-            f'The marking key "{path}" has format version {version}, and this rocnb reads version '
-            f"{FORMAT_VERSION}.\nUpgrade rocnb."
-        )
+        raise too_new(f'The marking key "{path}"', version, FORMAT_VERSION)
+
+
+def too_new(what: str, version: object, known: int) -> InputError:
+    return InputError(
+        f"{what} has format version {version}, and this rocnb reads up to version {known}.\nUpgrade rocnb."
+    )
 
 
 def _stored(student: Student) -> dict[str, Any]:
@@ -80,7 +124,7 @@ def _stored(student: Student) -> dict[str, Any]:
     return vars(student) | {"questions": questions}
 
 
-def _student(questions: dict[str, Any], **fields: str) -> Student:
+def _student(questions: dict[str, Any], **fields: Any) -> Student:
     return Student(**fields, questions={name: _question(**one) for name, one in questions.items()})
 
 
@@ -109,5 +153,5 @@ def write_json(path: Path, content: Any) -> None:
     """For the lecturer's eyes only, on a system that other people use."""
     with replacing(path) as new:
         new.touch(0o600)
-        text = json.dumps(content, indent=1, ensure_ascii=False, default=lambda array: array.tolist())
-        new.write_text(text, encoding="utf-8")
+        stored = json.dumps(content, indent=1, ensure_ascii=False, default=lambda array: array.tolist())
+        new.write_text(stored, encoding="utf-8", errors="replace")

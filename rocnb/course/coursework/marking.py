@@ -1,101 +1,136 @@
 """rocnb coursework mark."""
 
-import json
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from rocnb.course.coursework import pages
-from rocnb.course.coursework.gradebook import Gradebook, Line
-from rocnb.course.coursework.key import KEY, Key, write_json
+from rocnb.course.coursework import pages, upload, written
+from rocnb.course.coursework.gradebook import Gradebook
+from rocnb.course.coursework.key import Key
+from rocnb.course.coursework.record import Marked, Record
 from rocnb.course.coursework.script import Script
-from rocnb.course.coursework.submissions import MARKED, Submission, collect
+from rocnb.course.coursework.submissions import MARKED, MISSING, Submission, collect
 from rocnb.errors import InputError
 from rocnb.report import ownership
 from rocnb.report.csv_file import write_csv
-from rocnb.text import count, quoted
+from rocnb.text import count, listing, quoted
 
-# By student id: what the last marking read, every automatic line so far, and the columns typed in.
-_RECORD = KEY.with_name("marked.json")
+_UPLOAD, _ZIP, _WRITTEN = "upload.csv", "feedback.zip", "written-answers.html"
 
 
-def mark_work(folder: Path, submissions: Path) -> list[str]:
-    """Mark every student in the key, and return what to tell the lecturer."""
-    key = Key.load(folder)
-    marks = folder / "marks"
-    handed_in, strays = collect(submissions, key)
+def mark_work(folder: Path, *sources: Path, column: str = "", out_of: float | None = None) -> list[str]:
+    """Mark every student in the key, and return what to tell the lecturer.
+
+    A source is a zip, a folder or a file of submissions, or a file of marks for written answers.
+    """
+    if out_of is not None and not 0 < out_of < 1e6:
+        raise InputError(f"--out-of cannot be {out_of:g}.\nGive the platform's maximum grade, such as 100.")
+    key, record, marks = Key.load(folder), Record.load(folder), folder / "marks"
+    if not sources and not record.students:
+        raise InputError(
+            "Nothing has been marked yet.\nAfter the folder, give the zip or folder of submissions."
+        )
+    record.column, record.out_of = column or record.column, out_of or record.out_of
+    column = upload.grade_column(key, folder, record.column)
     gradebook = Gradebook(marks / "gradebook.csv", key)
-    record = _record(folder / _RECORD)
-
-    scripts, odd, notices, outdated, stored = [], [], [], [], {}
     for student in key.students:
-        earlier, history, typed = record.get(student.id, (Submission(), [], []))
-        latest = handed_in.get(student.id, Submission()).or_earlier(earlier)
-        history = history or [Script(student, latest).automatic_line()]
-        if (source := gradebook.source(student.id, history, typed)) != history[-1]:
-            outdated.append(student.name)
-        script = Script(student, latest, gradebook.entered(student.id, source))
-        scripts.append(script)
-        line = script.automatic_line()
-        stored[student.id] = {
-            "submission": vars(latest),
-            "automatic": line,
-            "older": [old for old in history if old != line],
-            "typed": list(script.entered),
-        }
-        notices += [f"{student.name}: {notice}" for notice in script.notices(earlier)]
-        if latest.status != MARKED or latest.note:
-            odd.append(f"{student.name}: {latest.status}" + (f" ({latest.remark})" if latest.note else ""))
+        record.students.setdefault(student.id, Marked())
 
-    gradebook.write([script.automatic_line() | script.entered for script in scripts])
-    write_json(folder / _RECORD, stored)
-    changed = _publish(marks, key.title, scripts)
+    mark_files = [source for source in sources if written.holds_marks(source)]
+    taken = written.take([*written.lying_in(folder), *written.lying_in(marks), *mark_files], key, record)
+    latest = {id: one.submission for id, one in record.students.items()}
+    strays = []
+    for source in (source for source in sources if source not in mark_files):
+        handed_in, unmatched = collect(source, key)
+        latest |= {id: one.or_earlier(latest[id]) for id, one in handed_in.items()}
+        strays += unmatched if handed_in or unmatched else [f'"{source}" holds no work']
+
+    scripts, notices = [], []
+    for student in key.students:
+        last, work = record.students[student.id], latest[student.id]
+        automatic = last.automatic or Script(student, work, given=last.given).automatic_line()
+        script = Script(student, work, gradebook.entered(student.id, automatic, last.typed), last.given)
+        scripts.append(script)
+        notices += [f"{student.name}: {notice}" for notice in script.notices(last.submission, last.typed)]
+        record.students[student.id] = Marked(work, script.automatic_line(), script.entered, last.given)
+
+    gradebook.write([record.students[one.student.id].automatic | one.entered for one in scripts])
+    record.save(folder)
+    outputs = _publish(marks, key, scripts, column, record.out_of)
 
     marked = sum(script.submission.answered for script in scripts)
     commonest = pages.tally(scripts).head(5).itertuples()
     mistakes = [f"{one.mistake} (question {one.question}): {one.students}" for one in commonest]
-    said = [
+    hint = ["To give up an entry in the gradebook, empty its cell."] if notices else []
+    return [
         f"Marked {marked:,} of {count(len(scripts), 'student')}.",
-        *_list("Look at these", odd),
+        *taken,
+        *_list("Look at these", _odd(scripts)),
         *_list("Not matched to a student", strays),
-        *_list("Your own entries", notices),
-        *_list("Saved from an old copy of the gradebook, and brought up to date", outdated),
+        *_list("Your own entries", notices + hint),
         *_list("Commonest mistakes", mistakes),
-        *([f"\nLeft as you changed them, and so not updated: {quoted(changed)}."] if changed else []),
         f"\nGradebook: {gradebook.path}",
-        f"Feedback for each student: {marks / 'feedback'}",
-        f"Misconceptions: {marks / 'misconceptions.csv'}",
-        f"Written answers: {marks / 'written-answers.html'}",
+        *outputs,
+        *_next_step(folder, scripts),
     ]
-    if any(script.awaiting for script in scripts):
-        said.append("Enter their marks in the gradebook, and mark again to update totals and feedback.")
-    return said
 
 
-def _publish(marks: Path, title: str, scripts: list[Script]) -> list[str]:
-    """Write the pages, and return those that were left because the lecturer has changed them."""
+def _odd(scripts: list[Script]) -> list[str]:
+    def line(name: str, work: Submission) -> str:
+        late = ", handed in late" if work.late else ""
+        return f"{name}: {work.status}{late}" + (f" ({work.remark})" if work.note else "")
+
+    missing = [one.student.name for one in scripts if one.submission.status == MISSING]
+    many = len(missing) > 10
+    return [
+        line(one.student.name, work)
+        for one in scripts
+        if (work := one.submission).status != MARKED or work.note or work.late
+        if not (many and work.status == MISSING)
+    ] + [f"{len(missing):,} are missing: {listing(missing, most=3)}"] * many
+
+
+def _publish(marks: Path, key: Key, scripts: list[Script], column: str, out_of: float | None) -> list[str]:
+    """Write everything but the gradebook, and say where. A file that the lecturer has changed is left."""
     with TemporaryDirectory() as scratch:
         staged = Path(scratch)
         (staged / "feedback").mkdir()
         for script in scripts:
-            page = pages.feedback(title, script)
-            (staged / "feedback" / f"{script.student.folder}.html").write_text(page, encoding="utf-8")
-        (staged / "written-answers.html").write_text(pages.written(title, scripts), encoding="utf-8")
+            name = f"feedback/{script.student.folder}.html"
+            (staged / name).write_text(pages.feedback(key.title, script), encoding="utf-8")
+        for name in ownership.edited(marks, ownership.files(staged)):
+            if (marks / name).is_file():  # the zip takes the lecturer's own words
+                (staged / name).write_bytes((marks / name).read_bytes())
+        (staged / _WRITTEN).write_text(written.page(key, scripts, marks), encoding="utf-8")
         write_csv(pages.tally(scripts), staged / "misconceptions.csv", encoding="utf-8-sig")
+        table = upload.write_marks(staged / _UPLOAD, key.export, scripts, column, out_of)
+        zipped = upload.write_feedback(staged / _ZIP, scripts, staged / "feedback")
         changed = ownership.edited(marks, ownership.files(staged))
         ownership.publish(staged, marks, keep=changed)
-    return changed
+
+    def about(what: str, name: str, lines: Sequence[str]) -> list[str]:
+        stale = ["You have changed this file, so it is NOT up to date. Move it away, and mark again."]
+        return [f"{what}: {marks / name}", *(f"  {line}" for line in (stale if name in changed else lines))]
+
+    kept = [name for name in changed if name not in (_UPLOAD, _ZIP)]
+    return [
+        f"Misconceptions: {marks / 'misconceptions.csv'}",
+        f"Feedback for each student: {marks / 'feedback'}",
+        *about("Marks to upload", _UPLOAD, table),
+        *(about("Feedback to upload", _ZIP, zipped) if zipped else []),
+        *([f"Left as you changed them, and so not updated: {quoted(kept)}."] if kept else []),
+    ]
+
+
+def _next_step(folder: Path, scripts: list[Script]) -> list[str]:
+    page = folder / "marks" / _WRITTEN
+    if waiting := sum(len(script.awaiting) for script in scripts):
+        return [
+            f"\nDo not upload yet: the totals lack your marks for {count(waiting, 'written answer')}.",
+            f"Give them on this page: {page}",
+        ]
+    return [f"Written answers: {page}"] if written.asked(scripts) else []
 
 
 def _list(heading: str, lines: list[str]) -> list[str]:
     return [f"\n{heading}:", *(f"  {line}" for line in lines)] if lines else []
-
-
-def _record(path: Path) -> dict[str, tuple[Submission, list[Line], list[str]]]:
-    record = {}
-    try:
-        for id, one in (json.loads(path.read_bytes()) if path.exists() else {}).items():
-            history = [dict(line) for line in [*one.get("older", []), one["automatic"]]]
-            record[id] = Submission(**one["submission"]), history, list(one.get("typed", []))
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        raise InputError(f'"{path}" is damaged.\nDelete it and mark again, with every submission.') from None
-    return record

@@ -4,12 +4,12 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rocnb.stats.rounding import parse
 from rocnb.text import number, percent
 
-RIGHT, WRONG, UNREADABLE = "right", "wrong", "not one number"
+RIGHT, WRONG, UNREADABLE, NO_OPTION = "right", "wrong", "not one number", "not one letter"
 
 _NUMBER = re.compile(r"(?<![\w.])[-+−–]?[.]?\d+(?:[.,·]\d+)*(?:e[-+]?\d{1,3})?")
 # Words with numbers that are not the answer: "analysis 2", a bracket after the answer, "per 1,000", a CI.
@@ -31,7 +31,7 @@ class Mistake(NamedTuple):
     """A wrong answer that has a name. `why` tells the student what went wrong."""
 
     name: str
-    value: float
+    value: Any  # a number; or for a Choice, a letter
     why: str
 
 
@@ -160,4 +160,35 @@ class CutOff(Numeric):
         return self._split(first) == self._split(second)
 
 
-Question = Numeric | Written
+@dataclass(frozen=True)
+class Choice:
+    """One of the lettered options in the question's text. Each wrong letter is the value of a Mistake."""
+
+    title: str
+    value: str
+    _: KW_ONLY
+    why: str
+    mistakes: Sequence[Mistake]
+    marks: float = 1
+
+    def __post_init__(self) -> None:
+        letters = [self.value, *(one.value for one in self.mistakes)]
+        if len(set(letters)) != len(letters) or not all(re.fullmatch("[A-Z]", str(x)) for x in letters):
+            raise ValueError(f'each option of "{self.title}" needs a capital letter of its own')
+
+    @property
+    def letters(self) -> list[str]:
+        return sorted([self.value, *(one.value for one in self.mistakes)])
+
+    @property
+    def shown(self) -> str:
+        return self.value
+
+    def judge(self, typed: str) -> str | Mistake:
+        """RIGHT, the mistake behind this option, or NO_OPTION. "b", "(B)" and "B. Because…" are alike."""
+        found = re.match(r"\W*(?:OPTION |ANSWER )?([A-Z])(?:\W*$|[.):] )", typed[:300].upper())
+        verdicts: dict[str, str | Mistake] = {one.value: one for one in self.mistakes}
+        return (verdicts | {self.value: RIGHT}).get(found[1], NO_OPTION) if found else NO_OPTION
+
+
+Question = Numeric | Choice | Written

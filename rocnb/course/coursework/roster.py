@@ -3,14 +3,17 @@
 import re
 import sys
 import unicodedata
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from rocnb.course.coursework.key import identity
+from rocnb.course.coursework.key import Export, Key, Student, identity, login
+from rocnb.course.coursework.platforms import HEADINGS, POINTS, recognise
 from rocnb.errors import InputError
 from rocnb.reading.cells import text
 from rocnb.reading.files import load
@@ -44,31 +47,83 @@ def _unsplit(grid: Grid) -> Grid:
     return Grid(rectangle([[joint.join(filter(None, map(text, row)))] for row in grid.cells]))
 
 
-def read_roster(path: Path) -> tuple[list[str], list[str]]:
-    """The students' names, and a line for each row that was passed over."""
-    table, data_rows = whole_table(path, ["student"])
-    if table.find("student") is None:
-        raise InputError(f'There is no column "student". {table.listing()}\nPut "student" above the names.')
-    column = table.column("student")
+class Entry(NamedTuple):
+    """One student's row."""
+
+    name: str
+    logins: list[str]
+    cells: dict[str, str]
+
+
+class Roster(NamedTuple):
+    entries: list[Entry]
+    export: Export
+    passed: list[str]  # a line for each row that is not a student's
+
+
+def read_roster(path: Path) -> Roster:
+    """A list with a "student" column, or a roster or gradebook as Moodle or Canvas exported it."""
+    table, data_rows = whole_table(path, HEADINGS)
+    if len(table.rows) > 2 * MOST_STUDENTS:
+        raise InputError(f"The roster has {len(table.rows):,} rows.\nGive up to {MOST_STUDENTS:,} students.")
+    layout = recognise(table)
     seen: dict[str, int] = {}
-    names, passed, faults = [], [], []
-    for i, name in enumerate(column.texts()):
-        aside = table.rows[i] not in data_rows and (not name or _NOTE.match(name) or name == column.name)
-        if aside or _RULE.fullmatch(name):
-            if name:
-                passed.append(f'Not taken as a student: "{name}" ({column.where(i)}).')
-        elif not name:
-            faults.append(f"  {column.where(i)} is empty")
-        elif (first := seen.setdefault(identity(name), i)) != i:
-            faults.append(f'  {column.where(i)}: "{name}" is also in {column.where(first)}')
+    entries, passed, faults = [], [], []
+    for i, cells in enumerate(layout.rows):
+        logins = [cells[column] for column in layout.logins if cells[column]]
+        name = " ".join(filter(None, (cells[column] for column in layout.names))) or "".join(logins[:1])
+        own = cells[layout.export.match] or "".join(logins[:1])
+        where = table.column(layout.export.match).where(i)
+        heading = own == layout.export.match
+        note = table.rows[i] not in data_rows and (not own or _NOTE.match(name) or heading)
+        if i in layout.others or note or _RULE.fullmatch(name):
+            if name and name != POINTS:
+                passed.append(f'Not taken as a student: "{name}" ({where}).')
+        elif not own or not name:
+            faults.append(f"  {where} is empty")
+        elif (first := seen.setdefault(identity(own), i)) != i:
+            faults.append(f'  {where}: "{own}" is also in {table.column(layout.export.match).where(first)}')
         else:
-            names.append(name)
+            kept = {column: cells[column] for column in layout.export.columns}
+            entries.append(Entry(name, logins or [own], kept))
     if faults:
         remedy = "Give each student a name of their own, for example by adding their student number."
+        if layout.export.match != "student":
+            remedy = f'Give each student one row, with their own "{layout.export.match}".'
         raise InputError("\n".join(["Some students cannot be told apart:", *faults[:20], remedy]))
-    if not 0 < len(names) <= MOST_STUDENTS:
-        raise InputError(f"The roster has {len(names):,} students.\nGive from 1 to {MOST_STUDENTS:,}.")
-    return names, passed
+    if not 0 < len(entries) <= MOST_STUDENTS:
+        raise InputError(f"The roster has {len(entries):,} students.\nGive from 1 to {MOST_STUDENTS:,}.")
+    return Roster(entries, layout.export, passed)
+
+
+def recognised(roster: Roster, key: Key) -> list[Student | None]:
+    """The student whom the key already has for each row, though the roster may be of another kind."""
+    logins, names = key.by_login(), {identity(one.name): one for one in key.students}
+    match = roster.export.match
+    by_match = {identity(one.cells[match]): one for one in key.students if one.cells.get(match)}
+
+    def surely(entry: Entry) -> Student | None:
+        if match == "student":
+            return names.get(identity(entry.name)) or logins.get(login(entry.name))
+        same = (logins[login(one)] for one in entry.logins if login(one) in logins)
+        return by_match.get(identity(entry.cells[match])) or next(same, None)
+
+    found = [surely(entry) for entry in roster.entries]
+    # A class that was set from a list of names is found in its platform's export by those names.
+    listed = [one for one in key.students if not one.full_name and roster.export.platform]
+    by_name = {words(one.name): one for one in listed}
+    times = Counter(words(one.name) for one in listed) + Counter(words(one.name) for one in roster.entries)
+    taken = {one.id for one in found if one}
+    for i, entry in enumerate(roster.entries):
+        namesake = by_name.get(words(entry.name))
+        if not found[i] and namesake and namesake.id not in taken and times[words(entry.name)] == 2:
+            found[i] = namesake
+    return found
+
+
+def words(name: str) -> tuple[str, ...]:
+    """The same for "Family, Given" and "Given Family"."""
+    return tuple(sorted(slug(name).split("-")))
 
 
 def slug(name: str) -> str:

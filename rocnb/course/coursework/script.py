@@ -6,21 +6,25 @@ from functools import cached_property
 
 from rocnb.course.coursework.gradebook import Line, points, same
 from rocnb.course.coursework.key import Student
-from rocnb.course.coursework.questions import RIGHT, UNREADABLE, Mistake, Written
+from rocnb.course.coursework.questions import NO_OPTION, RIGHT, UNREADABLE, Mistake, Written
+from rocnb.course.coursework.record import Given, digest
 from rocnb.course.coursework.submissions import Submission
 
 BLANK, NOT_RUN, FOR_LECTURER = "not answered", "calculation not run", "for the lecturer"
+_CHANGED = "is kept, but the answer has changed since you marked it"
+_DOUBTFUL = NOT_RUN, UNREADABLE, NO_OPTION
 
 
 @dataclass(frozen=True)
 class Script:
     student: Student
     submission: Submission
-    entered: Line = field(default_factory=dict)
+    entered: Line = field(default_factory=dict)  # in the gradebook
+    given: dict[str, Given] = field(default_factory=dict)  # on the page of written answers, by question
 
     @cached_property
     def verdicts(self) -> dict[str, str | Mistake]:
-        """By question; empty if there is no notebook to mark."""
+        """By question; empty if there is no work to mark."""
         return {name: self._judge(name) for name in self.student.questions if self.submission.answered}
 
     def _judge(self, name: str) -> str | Mistake:
@@ -30,6 +34,9 @@ class Script:
         return FOR_LECTURER if isinstance(question, Written) else question.judge(typed)
 
     def automatic(self, name: str) -> str:
+        """The mark unless another is typed in the gradebook."""
+        if name in self.given and self.given[name].mark:
+            return self.given[name].mark
         verdict = self.verdicts.get(name, FOR_LECTURER)
         if verdict == FOR_LECTURER:
             return ""
@@ -42,6 +49,11 @@ class Script:
     def awaiting(self) -> list[str]:
         """The written answers that have no mark yet."""
         return [name for name in self.verdicts if points(self.mark(name)) is None]
+
+    def outdated(self, name: str) -> bool:
+        """Whether a written answer's mark was given to an earlier answer."""
+        given = self.given.get(name)
+        return bool(given and given.mark and given.answer != digest(self.submission.answers.get(name)))
 
     @property
     def out_of(self) -> str:
@@ -62,7 +74,8 @@ class Script:
         columns = self.student.columns
         notes = [self.submission.remark] if self.submission.note else []
         notes += [f"{columns[name]} awaits your mark" for name in self.awaiting]
-        notes += [f"{columns[name]}: {v}" for name, v in self.verdicts.items() if v in (NOT_RUN, UNREADABLE)]
+        notes += [f"{columns[name]}: {v}" for name, v in self.verdicts.items() if v in _DOUBTFUL]
+        notes += ["handed in late"] if self.submission.late else []
         return {
             "id": self.student.id,
             "student": self.student.name,
@@ -74,10 +87,15 @@ class Script:
             "notes": "; ".join(notes),
         }
 
-    def notices(self, earlier: Submission) -> Iterator[str]:
-        """Entries of the lecturer's that were kept, but deserve a second look."""
+    def notices(self, earlier: Submission, typed: Line) -> Iterator[str]:
+        """Entries of the lecturer's that deserve a second look, given the last marking's work and entries."""
+        for column in [*self.student.columns.values(), "total"]:
+            if typed.get(column) and column not in self.entered:
+                yield f"{column} has been emptied, so your {typed[column]} there no longer counts"
         for name, column in self.student.columns.items():
             if (cell := self.entered.get(column)) is None:
+                if self.outdated(name):
+                    yield f"your {self.mark(name)} in {column} {_CHANGED}"
                 continue
             mark, most = points(cell), self.student.questions[name].marks
             if mark is None:
@@ -85,7 +103,7 @@ class Script:
             elif not 0 <= mark <= most:
                 yield f"{cell} in {column} is counted, although that question is out of {most:g}"
             elif earlier.answered and earlier.answers.get(name) != self.submission.answers.get(name):
-                yield f"your {cell} in {column} is kept, but the answer has changed since you marked it"
+                yield f"your {cell} in {column} {_CHANGED}"
             elif self.automatic(name) and mark != points(self.automatic(name)):
                 yield f"your {cell} in {column} is kept in place of {self.automatic(name)}"
         automatic = self.automatic_line()

@@ -1,21 +1,24 @@
-"""Finding each student's notebook among the files that were handed in. Nothing in them is run."""
+"""Finding each student's work among the files that were handed in. Nothing in them is run."""
 
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import Any
 
+from rocnb.course.coursework import inbox, platforms, saved
 from rocnb.course.coursework.answers import answers_in
-from rocnb.course.coursework.key import Key, Student, identity
-from rocnb.course.coursework.roster import slug
-from rocnb.errors import InputError
-from rocnb.reading.cells import text
+from rocnb.course.coursework.key import Key, Student, identity, login
+from rocnb.course.coursework.platforms import CANVAS, WORKSHEET, Slot
+from rocnb.course.coursework.questions import RIGHT, Written
+from rocnb.course.coursework.roster import slug, words
 
 MARKED, UNRUN, EMPTY, BROKEN, MISSING = "marked", "not run", "empty", "broken", "missing"
-_ENDINGS = (".ipynb", ".json", ".txt", ".pdf", ".html", ".docx", ".py", ".zip")
-_LARGEST = 100_000_000
+_WORK = (".html", ".htm", ".ipynb", ".zip")
+_READ = (*_WORK, ".json", ".txt", "")  # a browser or a platform may change a file's ending
+_DATA = (".csv", ".xlsx", ".png", ".jpg", ".ini", ".db")  # which often lie beside the work
 
 
 @dataclass
@@ -24,9 +27,11 @@ class Submission:
     file: str = ""
     answers: dict[str, str | None] = field(default_factory=dict)
     note: str = ""
-    folder: str = ""  # of submissions, in which it was found
-    saved: float = 0  # when the file was last changed
+    folder: str = ""  # or zip, in which it was found
+    saved: float = 0  # when the page saved it, or else when the file was last changed
     doubtful: bool = False  # its path names another student, who may have borrowed it
+    feedback: str = ""  # the name under which the platform takes feedback on it
+    late: bool = False  # as the platform says
 
     @property
     def answered(self) -> bool:
@@ -53,95 +58,174 @@ class Submission:
             return earlier
         if earlier.answered and earlier.standing > self.standing:
             note = f"kept from the last marking, since {self.file} cannot replace it ({self.note})"
-            return replace(earlier, note=note)
-        newer = earlier.answered and earlier.folder != self.folder and earlier.saved > self.saved
-        if earlier.standing == self.standing and newer and earlier.answers != self.answers:
-            note = f'kept from "{earlier.folder}", since it is newer than {self.file} here'
-            return replace(earlier, note=note)
-        return self
+            feedback = max(self.feedback or earlier.feedback, earlier.feedback, key=platforms.arrival)
+            return replace(earlier, note=note, feedback=feedback)
+        # Canvas numbers its files as they arrive, which is surer than a student's clock.
+        mine, theirs = (platforms.arrival(one.feedback) for one in (self, earlier))
+        newer = theirs > mine if mine and theirs else earlier.saved > self.saved
+        if newer and earlier.answered and earlier.standing == self.standing and earlier.folder != self.folder:
+            if earlier.answers != self.answers:
+                note = f'kept from "{earlier.folder}", since it is newer than {self.file} here'
+                return replace(earlier, note=note, feedback=earlier.feedback or self.feedback)
+            if mine and theirs:
+                return earlier
+        return replace(self, feedback=self.feedback or earlier.feedback)
 
 
-def collect(folder: Path, key: Key) -> tuple[dict[str, Submission], list[str]]:
-    """The submission of each student who made one, by id, and a line for each notebook that is nobody's."""
-    if not folder.is_dir():
-        raise InputError(
-            f'There is no folder "{folder}".\nPut the notebooks that were handed in, unzipped, in one folder.'
-        )
-    names = {identity(student.name): student for student in key.students}
-    spellings = {slug(one.name): one for one in key.students} | {one.folder: one for one in key.students}
+class _Class:
+    """The ways in which a file may point to a student."""
+
+    def __init__(self, key: Key) -> None:
+        self.key = key
+        self.stamps = key.by_login()
+        self.names = {identity(one.name): one for one in key.students}
+        self.spellings = {slug(name): one for name, one in self.stamps.items()}
+        self.spellings |= {slug(one.name): one for one in key.students}
+        self.spellings |= {one.folder: one for one in key.students}
+        self.namesakes: dict[tuple[str, ...], list[Student]] = defaultdict(list)
+        self.numbers: dict[str, Student] = {}
+        for one in key.students:
+            self.namesakes[words(one.full_name or one.name)].append(one)
+            if key.export.platform in (CANVAS, WORKSHEET) and one.cells.get(key.export.match):
+                self.numbers[re.sub(r"\D", "", one.cells[key.export.match])] = one
+
+    def owner(self, stamp: str) -> Student | None:
+        """Whose version a file holds, by the name or identifier inside it."""
+        return self.stamps.get(login(stamp)) or self.names.get(identity(stamp))
+
+    def senders(self, slot: Slot | None) -> list[Student] | None:
+        """Who handed it in, if the platform says: several if namesakes, and none if a stranger."""
+        if slot is None:
+            return None
+        if slot.platform == CANVAS:
+            known = [self.numbers[slot.number]] if slot.number in self.numbers else []
+            return known if self.key.export.platform == CANVAS else None
+        if self.key.export.platform == WORKSHEET and slot.number in self.numbers:
+            return [self.numbers[slot.number]]
+        # Moodle puts a student's group, and a hyphen, before their name.
+        ends = (words(slot.name.split("-", cuts)[-1]) for cuts in range(slot.name.count("-") + 1))
+        return next((self.namesakes[end] for end in ends if end in self.namesakes), None)
+
+    def named(self, path: PurePosixPath) -> list[Student]:
+        """The students whom a path names, the longest name first. "Ann Lee" does not also name "Ann"."""
+        name = str(path).removesuffix(path.suffix)
+        text = f"-{slug(name)}-".replace(f"-{saved.stem(self.key.title)}-", "--")
+        held = sorted((one for one in self.spellings if one and f"-{one}-" in text), key=len, reverse=True)
+        meant = re.findall(f"(?<=-)({'|'.join(held)})(?=-)", text)
+        return list({self.spellings[one].id: self.spellings[one] for one in held if one in meant}.values())
+
+
+def collect(source: Path, key: Key) -> tuple[dict[str, Submission], list[str]]:
+    """The submission of each student who made one, by id, and a line for each file that is nobody's."""
+    everyone, place = _Class(key), str(source.resolve())
     found: dict[str, list[Submission]] = defaultdict(list)
     strays = []
-    files = [path for path in folder.rglob("*") if path.is_file() and _wanted(path.relative_to(folder))]
-    for path in sorted(files, key=lambda path: (path.stat().st_mtime, path)):
-        relative = path.relative_to(folder)
-        submission, stamp = _read(path, text(relative.as_posix().encode(errors="replace").decode()))
-        submission.folder, submission.saved = str(folder.resolve()), path.stat().st_mtime
-        owner = names.get(identity(str(stamp.get("student", ""))))  # by the stamp inside the notebook
+    for file in inbox.files(source):
+        slot = platforms.slot(file.path)
+        if not slot and file.path.suffix.lower() in _DATA:
+            continue
+        submission, stamp = _read(file)
+        submission.folder = place
+        if slot:
+            submission.feedback, submission.late = slot.feedback, slot.late
+        owner = everyone.owner(str(stamp.get("student", "")))
         if owner and stamp.get("data_checksum") != owner.data_checksum:
             submission = submission.refused("it belongs to another assignment or class")
         elif not owner and submission.status != BROKEN and (stamp or not submission.answers):
-            submission = submission.refused("it is not the notebook that was set")
-        named = _named(relative, spellings)
-        if owner or named:
-            for student, theirs in _attribute(submission, owner or named[0], named):
-                found[student.id].append(theirs)
-        elif path.suffix.lower() not in (".json", ".txt", ".html"):  # which learning platforms add
-            strays.append(f"{submission.file}: {submission.note or 'it names no student in the key'}")
+            submission = submission.refused("it is not the work that was set")
+        senders = everyone.senders(slot)
+        if senders is not None:
+            theirs = list(_as_sent(submission, owner, senders))
+        else:
+            theirs = list(_as_named(submission, owner, everyone.named(file.path)))
+        for student, one in theirs:
+            found[student.id].append(one)
+        if not theirs:
+            who = "several students have that name" if senders else "it is from no student in the key"
+            strays.append(f"{submission.file}: {submission.noting(who).note}")
     return {id: _choose(submissions) for id, submissions in found.items()}, strays
 
 
-def _wanted(path: Path) -> bool:
-    """A notebook, or what is often sent in place of one; but not the copies that Jupyter and macOS hide."""
-    hidden = any(part.startswith((".", "__MACOSX")) for part in path.parts)
-    return not hidden and path.suffix.lower() in _ENDINGS
-
-
-def _read(path: Path, file: str) -> tuple[Submission, dict[str, str]]:
-    if path.suffix.lower() == ".zip":
-        return Submission(BROKEN, file, note="it has to be unzipped"), {}
+def _read(file: inbox.File) -> tuple[Submission, dict[str, Any]]:
+    """A file's answers, and the stamp that says whose version they answer."""
+    broken = Submission(BROKEN, str(file.path), saved=file.changed)
+    kind = "a notebook" if file.path.suffix.lower() == ".ipynb" else "saved answers"
     try:
-        if path.stat().st_size > _LARGEST:
-            return Submission(BROKEN, file, note="it is too large to be the notebook"), {}
-        notebook = json.loads(path.read_bytes())
-        answers = answers_in(notebook["cells"])
-        ran = any(cell.get("execution_count") or cell.get("outputs") for cell in notebook["cells"])
-        stamp = dict(notebook.get("metadata", {}).get("rocnb", {}))
-    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return Submission(BROKEN, file, note="it cannot be read as a notebook"), {}
-    submission = Submission(MARKED if ran else UNRUN, file, answers)
+        content = file.read() if file.path.suffix.lower() in _READ else b""
+        if from_page := saved.read(content):
+            submission = replace(broken, status=MARKED, answers=from_page.answers, saved=from_page.time)
+            stamp = from_page.stamp
+        else:
+            notebook = json.loads(content)
+            ran = any(cell.get("execution_count") or cell.get("outputs") for cell in notebook["cells"])
+            stamp = dict(notebook.get("metadata", {}).get("rocnb", {}))
+            submission = replace(
+                broken, status=MARKED if ran else UNRUN, answers=answers_in(notebook["cells"])
+            )
+    except inbox.Unreadable as reason:
+        return broken.refused(str(reason)), {}
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError):
+        return broken.refused(f"it cannot be read as {kind}"), {}
     if not submission.answered:
-        submission.status, submission.note = EMPTY if ran else UNRUN, "it holds no answers"
-    elif not ran:
+        submission.status = EMPTY if submission.status == MARKED else UNRUN
+        submission.note = "it holds no answers"
+    elif submission.status == UNRUN:
         submission.note = "the answers typed in it were marked"
     return submission, stamp
 
 
-def _named(path: Path, spellings: Mapping[str, Student]) -> list[Student]:
-    """The students whom a path names, the longest name first. "Ann Lee" does not also name "Ann"."""
-    words = f"-{slug(str(path.with_suffix('')))}-"
-    held = sorted((name for name in spellings if name and f"-{name}-" in words), key=len, reverse=True)
-    meant = re.findall(f"(?<=-)({'|'.join(held)})(?=-)", words)
-    return [spellings[name] for name in held if name in meant]
+def _as_sent(
+    submission: Submission, owner: Student | None, senders: list[Student]
+) -> Iterator[tuple[Student, Submission]]:
+    """A platform knows who handed a file in, so it counts for nobody else."""
+    if owner and any(one is owner for one in senders):
+        yield owner, submission
+    elif len(senders) == 1:
+        yield senders[0], _borrowed(submission, owner) if owner else submission
 
 
-def _attribute(
-    submission: Submission, owner: Student, named: list[Student]
+def _as_named(
+    submission: Submission, owner: Student | None, named: list[Student]
 ) -> Iterator[tuple[Student, Submission]]:
     """A file as its owner's, and as that of anyone else whom its path names, who may have borrowed it."""
+    if not (owner := owner or next(iter(named), None)):
+        return
     others = [student for student in named if student is not owner]
     for student in others:
-        yield student, submission.refused("it is another student's notebook")
+        yield student, _borrowed(submission, owner)
     if not others:
         yield owner, submission
-    elif Path(submission.file).stem not in (student.folder for student in others):
-        yield owner, replace(submission, doubtful=True).noting("it bears another student's name")
+    elif PurePosixPath(submission.file).stem not in (student.folder for student in others):
+        yield owner, replace(submission, doubtful=True, feedback="").noting("it bears another student's name")
+
+
+def _borrowed(submission: Submission, owner: Student) -> Submission:
+    """It may be copied, or an identifier may have been mistyped, so the lecturer decides.
+
+    The sender reads this note in their feedback, so it gives the owner's id and not their name.
+    """
+    if not submission.answered:
+        return submission
+    numbers = {name: one for name, one in owner.questions.items() if not isinstance(one, Written)}
+    right = sum(one.judge(submission.answers.get(name) or "") == RIGHT for name, one in numbers.items())
+    return submission.refused(
+        f"it is another student's version ({owner.id}), for which {right} of {len(numbers)} answers are right"
+    )
 
 
 def _choose(submissions: list[Submission]) -> Submission:
     """The newest of those with the highest standing."""
-    chosen = max(reversed(submissions), key=lambda one: one.standing)
-    rivals = [one for one in submissions if one.answered and one.answers != chosen.answers]
-    notes = [f"{one.file} was passed over ({one.note})" for one in rivals if one.standing < chosen.standing]
+
+    def is_work(one: Submission) -> bool:
+        return PurePosixPath(one.file).suffix.lower() in _WORK
+
+    chosen = max(submissions, key=lambda one: (one.standing, one.answered or is_work(one), one.saved))
+    others = [one for one in submissions if one is not chosen]
+    rivals = [one for one in others if one.answered and one.answers != chosen.answers]
+    worse = [one for one in rivals if one.standing < chosen.standing]
+    worse += [one for one in others if one.status == BROKEN and is_work(one)]
+    notes = [f"{one.file} was passed over ({one.note})" for one in worse[:5]]
     if older := [one.file for one in rivals if one.standing == chosen.standing]:
-        notes.append(f"it is the newest of {len(older) + 1} with different answers (also {', '.join(older)})")
+        also = ", ".join(older[:5])
+        notes.append(f"it is the newest of {len(older) + 1} with different answers (also {also})")
     return chosen.noting(*notes)

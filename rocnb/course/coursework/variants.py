@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import sha256
 from itertools import combinations
 from math import isfinite
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rocnb.course.coursework.questions import Numeric, Question
+from rocnb.course.coursework.questions import Numeric, Question, Written
 from rocnb.errors import InputError
 
 MOST_DRAWS = 2000
@@ -25,7 +26,7 @@ class Variant:
     questions: Mapping[str, Question]
     given: Mapping[str, Any] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def csv(self) -> str:
         return self.table.to_csv(index=False, lineterminator="\n")
 
@@ -36,11 +37,12 @@ class Variant:
     def __repr__(self) -> str:
         lines = []
         for name, question in self.questions.items():
-            if isinstance(question, Numeric):
-                lines.append(f"{name}: {question.shown}")
-                lines += [f"    {mistake.name}: {mistake.value:.4g}" for mistake in question.mistakes]
-            else:
+            if isinstance(question, Written):
                 lines.append(f"{name}: {question.guide}")
+            else:
+                form = ".4g" if isinstance(question, Numeric) else ""
+                lines.append(f"{name}: {question.shown}")
+                lines += [f"    {mistake.name}: {mistake.value:{form}}" for mistake in question.mistakes]
         return "\n".join(lines)
 
 
