@@ -124,7 +124,8 @@ class ClassPage:
             said.append(f"  It lacks {quoted(absent)}, because {why}. Give them their notebooks.")
         if _JUPYTER.search(body):
             said.append(
-                f'  It has instructions for Jupyter. In "{copy}", tag their cell "jupyter", and set again.'
+                f'  It has instructions for Jupyter. In "{copy}", move them to a cell tagged "jupyter", '
+                "and set again."
             )
         return said
 

@@ -101,23 +101,22 @@ def _worksheet(headings: list[str], rows: list[Row]) -> Export | None:
     """It starts with "Participant 12", and has the grade just before the maximum grade."""
     if not _mostly(re.compile(r"\D+\d+"), rows, headings[0], distinct=True):
         return None
-    for grade, most in pairwise(headings[2:]):
-        if re.search("m[aá]x|massim|bestwert", most.lower()) and _number(rows[0][most]):
-            return Export(
-                WORKSHEET, headings, headings[0], grades={grade: _number(rows[0][most])}, grade=grade
-            )
+    for grade, column in pairwise(headings[2:]):
+        if re.search("m[aá]x|massim|bestwert", column.lower()):
+            most = next(filter(None, (_number(row[column]) for row in rows)), None)
+            return Export(WORKSHEET, headings, headings[0], grades={grade: most}, grade=grade)
     return None
 
 
 def _canvas(rows: list[Row], columns: list[str]) -> Layout:
     names: list[str] = [one for one in ("Student", "FirstName", "LastName") if one in columns]
-    points = next((row for row in rows if row[columns[0]] == POINTS), {})
+    points = next((row for row in rows if row[columns[0]].startswith(POINTS)), {})
 
     def is_student(row: Row) -> bool:
         # Canvas names its test student in the course's language, and gives it a digest as its login.
         named = identity(" ".join(row[one] for one in names)) in ("student, test", "test student")
         test = named or re.fullmatch("[0-9a-f]{40}", row["SIS Login ID"])
-        return not test and row is not points and any(row[one] for one in columns)
+        return not test and any(row[one] for one in columns if "ID" in one)
 
     others = {i for i, row in enumerate(rows) if not is_student(row)}
     students = [row for i, row in enumerate(rows) if i not in others]

@@ -75,8 +75,8 @@ def read_roster(path: Path) -> Roster:
         own = cells[layout.export.match] or "".join(logins[:1])
         where = table.column(layout.export.match).where(i)
         heading = own == layout.export.match
-        note = table.rows[i] not in data_rows and (not own or _NOTE.match(name) or heading)
-        if i in layout.others or note or _RULE.fullmatch(name):
+        note = table.rows[i] not in data_rows and (not own or _NOTE.match(own) or heading)
+        if i in layout.others or note or _RULE.fullmatch(name or own):
             if name and name != POINTS:
                 passed.append(f'Not taken as a student: "{name}" ({where}).')
         elif not own or not name:
