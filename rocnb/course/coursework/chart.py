@@ -1,7 +1,7 @@
 """A small figure with a slider, of one student's own data.
 
-An Explorer takes about a second and 100 kB, which a page for 600 students cannot afford for each of them.
-This writes its SVG directly. As in an Explorer, Python works out every position, and the browser shows one.
+A page for 600 students can afford neither the time nor the space of an Explorer for each of them, so this
+writes its SVG directly. As in an Explorer, Python works out every position, and the browser shows one.
 """
 
 from collections.abc import Iterable, Sequence
@@ -20,6 +20,7 @@ _MARKERS = (
     "m0-5.5l5 9h-10z",
     "m0-6l5 6-5 6-5-6z",
 )
+_BESIDE = 'x="-5" y="-6" text-anchor="end" stroke="#fff" stroke-width="3" paint-order="stroke"'
 _RING = 'r="7" fill="none" stroke="#D55E00" stroke-width="3"'
 _MOVE = (
     "for(const e of this.closest('figure').querySelectorAll('[data-stop]'))"
@@ -65,7 +66,7 @@ class Chart:
         self._name(label, f'<path d="M12 7{marker}" {fill}/>')
         self._drawn.append(f'<path d="{"".join(f"M{at}{marker}" for at in places)}" {fill}/>')
         for at, name in zip(places, names, strict=False):
-            self._drawn.append(f'<text transform="translate({at})" x="7" y="12">{escape(str(name))}</text>')
+            self._drawn.append(f'<text transform="translate({at})" {_BESIDE}>{escape(str(name))}</text>')
         return self
 
     def slider(
@@ -82,7 +83,7 @@ class Chart:
             f'<div data-lm-suppress-shortcuts="true">{escape(name)}: {"".join(labels)}'
             f'<input type="range" aria-label="{escape(name)}" min="0" max="{len(labels) - 1}" value="0" '
             f'autocomplete="off" style="display:block;width:100%;height:2em;margin:0" oninput="{_MOVE}">'
-            f'</div><div aria-live="polite" style="min-height:4.5em">{"".join(sentences)}</div>'
+            f'</div><div aria-live="polite" style="min-height:3.1em">{"".join(sentences)}</div>'
         )
         return self
 

@@ -13,10 +13,9 @@ from itertools import starmap
 from pathlib import Path
 from urllib.parse import quote
 
-import nbformat
+import mistune
 from nbformat import NotebookNode
 
-from rocnb.course import pages
 from rocnb.course.contents import tags
 from rocnb.course.coursework import browser, saved
 from rocnb.course.coursework.answers import answers_in
@@ -24,6 +23,7 @@ from rocnb.course.coursework.assignment import Assignment
 from rocnb.course.coursework.key import KEY, Key, Student, too_new, write_json
 from rocnb.course.coursework.questions import RIGHT, Choice, Question, Written
 from rocnb.course.coursework.versions import Fault, Version, own_cells, shown
+from rocnb.course.pages import _Renderer
 from rocnb.errors import InputError
 from rocnb.report.html import shell
 from rocnb.text import listing, quoted
@@ -32,6 +32,7 @@ PAGE = "assignment.html"
 FORMAT_VERSION = 1
 _STORE = KEY.with_name("page.json")
 _ROUNDS = 4000  # slows the guessing of identifiers, at about a millisecond for each in the class
+_markdown = mistune.create_markdown(renderer=_Renderer({}, escape=False), plugins=["table", "math"])
 _JUPYTER = re.compile(r"Run All Cells|Shift ?\+ ?Enter")
 
 
@@ -139,11 +140,11 @@ class ClassPage:
 
     def _body(self) -> str:
         """The assignment's text, with a place for each of a version's outputs and a box for each answer."""
-        prose = [self._part(cell) for cell in self.work.on_page]
+        parts = [self._part(cell) for cell in self.work.on_page]
         asked = {name for cell in self.work.on_page for name in answers_in([cell])}
         if lost := [name for name in self.key.students[0].questions if name not in asked]:
             raise Fault(f'the cell for the answer to {quoted(lost)} is tagged "jupyter"')
-        return re.sub(r"<h1\b.*?</h1>", "", "\n".join(prose), count=1)
+        return re.sub(r"<h1\b.*?</h1>", "", "\n".join(parts), count=1)
 
     def _part(self, cell: NotebookNode) -> str:
         if cell.cell_type == "markdown":
@@ -179,5 +180,4 @@ def _prose(cell: NotebookNode) -> str:
         kind, packed = next(iter(forms.items()))
         for spelt in name, quote(name):
             source = source.replace(f"attachment:{spelt}", f"data:{kind};base64,{''.join(packed.split())}")
-    alone = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(source)])
-    return pages.page(alone).partition("<main>")[2].rpartition("</main>")[0]
+    return str(_markdown(source))
