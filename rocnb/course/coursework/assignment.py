@@ -134,7 +134,7 @@ class Assignment:
         own = f"student = {json.dumps(student, ensure_ascii=False)}\n"
         own += f"data = {json.dumps(data, ensure_ascii=False)}\n{assignments(variant)}"
         cells = [
-            {**cell, "source": cell.source + own} if INJECTED in tags(cell) else cell
+            {**cell, "source": cell.source + own.rstrip()} if INJECTED in tags(cell) else cell
             for cell in self.template.cells
         ]
         stamp = {"student": student, "data_checksum": variant.checksum}

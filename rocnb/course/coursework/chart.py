@@ -125,7 +125,8 @@ class Chart:
             '<figure class="tex2jax_ignore" style="max-width:30em;margin:0;padding:.6em;background:#fff;'
             'color:#222;border:1px solid #d9d9d9;border-radius:8px">'
             f'<svg role="img" aria-label="{escape(self.description)}" viewBox="0 0 386 324" font-size="13" '
-            f'fill="#222" style="width:100%">{self._axes()}{"".join(self._drawn)}</svg>'
+            f'fill="#222" style="width:100%;overflow:visible">'
+            f"{self._axes()}{''.join(self._drawn)}</svg>"
             f'<div style="text-align:center;font-size:.9em;margin-bottom:.4em">{"".join(self._key)}</div>'
             f"{self._control}</figure>"
         )

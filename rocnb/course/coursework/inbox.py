@@ -13,6 +13,7 @@ from typing import IO
 
 from rocnb.errors import InputError, suggestion
 from rocnb.reading.cells import text
+from rocnb.text import count
 
 LARGEST_FILE = 50_000_000
 LARGEST_ZIP = 1_000_000_000  # unpacked, with the zips inside it
@@ -51,7 +52,7 @@ class _Allowance:
         size = sum(member.file_size for member in members)
         if size > self.size or len(members) > self.files:
             raise Unreadable(
-                f"it holds {size / 10**6:,.0f} MB in {len(members):,} files, and the limit for all "
+                f"it holds {size / 10**6:,.0f} MB in {count(len(members), 'file')}, and the limit for all "
                 f"is {LARGEST_ZIP // 10**6:,} MB and {MOST_FILES:,} files"
             )
         self.size -= size
@@ -75,7 +76,7 @@ def files(source: Path) -> Iterator[File]:
         except Unreadable as reason:
             raise InputError(
                 f'"{source}" was not read, and nothing was changed: {reason}.\n'
-                "Download it again, or unzip it yourself and give the folder."
+                "Download it again, and if it is too large, a few students at a time."
             ) from None
     else:
         yield _on_disk(source, source.name)

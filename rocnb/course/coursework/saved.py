@@ -41,4 +41,6 @@ def read(content: bytes) -> Saved | None:
     if stored["format_version"] != FORMAT_VERSION:
         raise Unreadable("it was saved in a newer format, which needs a newer rocnb")
     answers: dict[str, str | None] = {name: as_text(typed) for name, typed in stored["answers"].items()}
-    return Saved(answers, datetime.fromisoformat(stored["saved"]).timestamp(), stored)
+    # A clock that runs ahead must not keep this file newer than every resubmission.
+    when = min(datetime.fromisoformat(stored["saved"]).timestamp(), datetime.now().timestamp())
+    return Saved(answers, when, stored)
