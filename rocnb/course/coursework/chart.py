@@ -22,6 +22,8 @@ _MARKERS = (
 )
 _BESIDE = 'x="-5" y="-6" text-anchor="end" stroke="#fff" stroke-width="3" paint-order="stroke"'
 _RING = 'r="7" fill="none" stroke="#D55E00" stroke-width="3"'
+# JupyterLab takes the arrow keys, and the focus, for the cell that was clicked.
+_KEYS = 'data-lm-suppress-shortcuts="true" onclick="this.focus()"'
 _MOVE = (
     "for(const e of this.closest('figure').querySelectorAll('[data-stop]'))"
     "e.style.display=e.dataset.stop==this.value?'':'none';"
@@ -80,9 +82,10 @@ class Chart:
             labels[i] = f"<b {stop}>{label}</b>"
             sentences.append(f"<span {stop}>{escape(said)}</span>")
         self._control = (
-            f'<div data-lm-suppress-shortcuts="true">{escape(name)}: {"".join(labels)}'
+            f"<div>{escape(name)}: {''.join(labels)}"
             f'<input type="range" aria-label="{escape(name)}" min="0" max="{len(labels) - 1}" value="0" '
-            f'autocomplete="off" style="display:block;width:100%;height:2em;margin:0" oninput="{_MOVE}">'
+            f'autocomplete="off" style="display:block;width:100%;height:2em;margin:0" '
+            f'oninput="{_MOVE}" {_KEYS}>'
             f'</div><div aria-live="polite" style="min-height:3.1em">{"".join(sentences)}</div>'
         )
         return self

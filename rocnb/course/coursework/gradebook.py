@@ -5,6 +5,7 @@ The one rule: a cell that the lecturer changes is theirs until they empty it.
 
 import re
 from collections import UserString
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,7 @@ Line = dict[str, str]
 _APOSTROPHE = re.compile(r"^'(?=[=+@-])")  # which kept a spreadsheet from reading a formula
 
 
+@lru_cache(4096)
 def points(cell: str) -> float | None:
     """A mark, however a spreadsheet wrote it: 1.5, 1,5 or 1.50."""
     figure = parse(cell)

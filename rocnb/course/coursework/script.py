@@ -45,7 +45,7 @@ class Script:
     def mark(self, name: str) -> str:
         return self.entered.get(self.student.columns[name], self.automatic(name))
 
-    @property
+    @cached_property
     def awaiting(self) -> list[str]:
         """The written answers that have no mark yet."""
         return [name for name in self.verdicts if points(self.mark(name)) is None]
