@@ -64,7 +64,7 @@ def net_benefit(
     reference, *others = results.study.tests
     new = others[0] if test is None else find(test, tuple(others), "new test")
     found = "Patients with polyps found" if study is None else FOUND
-    explorer = of_tradeoff(results.tradeoffs[new], new, reference, weight, prevalence, found)
+    explorer = of_tradeoff(results.tradeoffs[new], new, reference, weight, prevalence, found, TESTED)
     if study is None:
         explorer.say("These are reconstructed data, made to match Halligan’s printed result.")
     return explorer
@@ -72,18 +72,24 @@ def net_benefit(
 
 @styled
 def of_tradeoff(
-    trade: Tradeoff, new: str, reference: str, weight: float, prevalence: float, found: str = FOUND
+    trade: Tradeoff,
+    new: str,
+    reference: str,
+    weight: float,
+    prevalence: float,
+    found: str = FOUND,
+    tested: int = 1000,
 ) -> Explorer:
-    """The explorer for an analysis that has already been run."""
+    """The explorer for an analysis that has already been run. A report's counts 1,000, as its tables do."""
     explorer = _explorer(trade.band, tuple(trade.changes), (new, reference), weight, prevalence, trade.level)
     before, after, cleared_before, cleared_after = trade.performance.means
 
     def patients(prevalence: float) -> list[list[str]]:
-        ill, well = TESTED * prevalence, TESTED * (1 - prevalence)
+        ill, well = tested * prevalence, tested * (1 - prevalence)
         pairs = (ill * before, ill * after), (well * (1 - cleared_before), well * (1 - cleared_after))
-        return [_people(a, b, change=round(b) - round(a)) for a, b in pairs]
+        return [_people(a, b, whole=tested == TESTED) for a, b in pairs]
 
-    explorer.table([f"Per {TESTED:,}", reference, new, "Change"], [found, "False alarms"], patients)
+    explorer.table([f"Per {tested:,} patients", reference, new, "Change"], [found, "False alarms"], patients)
     return explorer
 
 
@@ -100,10 +106,10 @@ def _printed(changes: tuple[float, float], weight: float, prevalence: float) -> 
 
     def patients(prevalence: float) -> list[list[str]]:
         counts = sensitivity * prevalence, -specificity * (1 - prevalence)
-        return [_people(change=TESTED * count) for count in counts]
+        return [[number(TESTED * count, 0, signed=True)] for count in counts]
 
     explorer = _explorer(band, changes, ("the new test", "the old test"), weight, prevalence, None)
-    explorer.table([f"Per {TESTED:,}", "Change"], [FOUND, "False alarms"], patients)
+    explorer.table([f"Per {TESTED:,} patients", "Change"], [FOUND, "False alarms"], patients)
     explorer.say("These printed numbers have no interval, so chance is not allowed for.")
     return explorer
 
@@ -179,5 +185,8 @@ def _curve(explorer: Explorer, ax: Axes, band: Band, start: float) -> None:
         explorer.points(ax, lambda weight, shown: (weight, shown), color=INK, marker=marker, clip_on=False)
 
 
-def _people(*counts: float, change: float) -> list[str]:
-    return [*(number(count, 0) for count in counts), number(change, 0, signed=True)]
+def _people(before: float, after: float, *, whole: bool) -> list[str]:
+    """A row of the table, with the same decimals throughout so that it adds up."""
+    change = round(after) - round(before) if whole else after - before
+    digits = 0 if whole else 2 if 0 < abs(change) < 1 else 1
+    return [number(before, digits), number(after, digits), number(change, digits, signed=True)]
