@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 import time
@@ -31,6 +32,15 @@ def learning(scratch: Path) -> Iterator[dict[str, Any]]:
                     raise RuntimeError(log.read_text(encoding="utf-8", errors="replace"))
                 time.sleep(0.2)
             (record,) = (scratch / homes[2]).glob("jpserver-*.json")
-            yield json.loads(record.read_bytes())
+            address = json.loads(record.read_bytes())
+            # Jupyter announces itself just before it listens.
+            while server.poll() is None and not _listening(address["hostname"], address["port"]):
+                time.sleep(0.1)
+            yield address
         finally:
             server.terminate()
+
+
+def _listening(host: str, port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((host, port)) == 0

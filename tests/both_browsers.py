@@ -1,4 +1,4 @@
-"""Chromium and Firefox as they are installed, through WebDriver. Playwright can drive only its own Firefox."""
+"""Chromium and Firefox as they are installed, through WebDriver. Playwright needs its own Firefox."""
 
 import os
 import shutil

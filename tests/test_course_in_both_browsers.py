@@ -106,8 +106,8 @@ def test_reading_the_films_with_a_break_and_a_correction(learner):
 
 
 # Where a point of the first explorer's panel is on the screen: the grip of its line or dot.
-GRIP = """const grip = document.querySelector(".rocnb-explorer").shadowRoot.querySelectorAll(".grip")[arguments[0]];
-const { x, y, width, height } = grip.getBoundingClientRect();
+GRIP = """const grips = document.querySelector(".rocnb-explorer").shadowRoot.querySelectorAll(".grip");
+const { x, y, width, height } = grips[arguments[0]].getBoundingClientRect();
 return [Math.round(x + width / 2), Math.round(y + height / 2)]"""
 
 

@@ -1,7 +1,7 @@
 """Slider to paint: on the site against one frame, and in JupyterLab against `ipywidgets.interact`.
 
-The clock starts at an arrow key on the slider, or at a move of the mouse that drags the line. It stops when the browser has drawn the frame that holds
-the new figure, so it includes the wait for that frame to begin.
+The clock starts at an arrow key on the slider, or at a move of the mouse that drags the line. It stops when
+the browser has drawn the frame that holds the new figure, so it includes the wait for that frame to begin.
 """
 
 import shutil
@@ -42,7 +42,7 @@ def draw(threshold=45):
     plt.show()
 """
 
-# `window.painted` gives the milliseconds from the next key or move to the end of the frame that shows its effect.
+# `window.painted` is the milliseconds from the next event to the end of the frame that shows its effect.
 WATCH = """(figure, event) => {
   const look = () => figure.shadowRoot?.querySelector(".readout").textContent
     ?? figure.querySelector("img")?.src;

@@ -43,8 +43,8 @@ class ClassStudy:
         readers = len(study.readers)
         who = f"A simulated class of {readers}" if self.simulated else f"In our class, {readers} people"
         return Paragraph(
-            f"{who} read the same {len(study.truth)} simulated chest films, of which {study.n_diseased} had a "
-            "nodule. Each film was rated unaided, and at once rated again with an algorithm's prompt."
+            f"{who} read the same {len(study.truth)} simulated chest films, of which {study.n_diseased} had "
+            "a nodule. Each film was rated unaided, and at once rated again with an algorithm's prompt."
         )
 
     @property
