@@ -83,5 +83,5 @@ def test_a_folder_that_is_not_a_classs_reads_is_refused_plainly(handed_in, tmp_p
     done = run("site", tmp_path / "site", "--reads", tmp_path)
     assert done.returncode == 2 and "two or more students" in done.stderr
     (tmp_path / "reads-000005 (1).csv").write_bytes(one)
-    with pytest.raises(InputError, match="more than one copy"):
+    with pytest.raises(InputError, match="is an exact copy"):
         ClassStudy(tmp_path)

@@ -1,7 +1,5 @@
 """A class's reads as a reader study, for its journal club. No student is named."""
 
-import re
-from collections import Counter
 from pathlib import Path
 from typing import cast
 
@@ -12,7 +10,7 @@ from rocnb.plots.style import INK, MUTED, axes, styled
 from rocnb.reading.read import read
 from rocnb.report.blocks import Figure, Paragraph
 from rocnb.study import Study
-from rocnb.text import number, p_clause, quoted
+from rocnb.text import number, p_clause
 
 SIMULATED_STUDENTS = 12
 _GAIN = "prompted - unaided"
@@ -30,10 +28,6 @@ class ClassStudy:
                 f'"{folder}" does not hold the reads of two or more students.\n'
                 "Put in it the files that “Save my reads” gave them, and nothing else."
             )
-        # A browser saves a second copy as "reads-k3x9qa (1).csv", and a learning platform adds to the name.
-        codes = Counter(re.findall(r"reads-[a-z0-9]{6}", " ".join(self.ratings.readers)))
-        if twice := [code for code, files in codes.items() if files > 1]:
-            raise InputError(f'"{folder}" has more than one copy of {quoted(twice)}.\nKeep only one.')
         self.calls = cast(Study, read(source, score="call"))
         self.results = compare(self.ratings)
 
