@@ -179,7 +179,8 @@ def test_the_map_and_the_explorer_agree_with_the_analysis(study, weight, prevale
     words = rocnb.explorers.net_benefit(study).words(weight=weight, prevalence=prevalence).replace("−", "-")
     assert f"{one.value:+.3f} (95% CI {one.low:.3f} to {one.high:.3f})" in words
     assert (f"{winner} is better" if winner else "cannot tell") in words
-    assert f"{found.get('false_positives_per_1000', 'cad - unaided').value:+.1f}" in words
+    change = int(words.splitlines()[2].split()[-1].replace(",", ""))  # false alarms, in 100,000 patients
+    assert change == pytest.approx(100 * found.get("false_positives_per_1000", "cad - unaided").value, abs=1)
 
 
 @pytest.mark.parametrize("name", ["asah", "df_binary"])
