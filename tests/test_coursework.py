@@ -510,6 +510,8 @@ def test_rosters(tmp_path, text, outcome):
 
 
 SHARE = Value("", 0.86, why="", proportion=True)
+COUNT = Value("", 12, why="", within=0.49)
+RATIO = Value("", 3.6, why="", within=0.1)
 CUT = CutOff("", 45, why="", scores=[35, 40, 45, 50])
 LOW = CutOff("", 40, why="", scores=[35, 40, 45, 50], lower=True)
 
@@ -534,6 +536,15 @@ LOW = CutOff("", 40, why="", scores=[35, 40, 45, 50], lower=True)
         (CUT, RIGHT, ["45, best over all", "40 (positive above this)", "40 (> 40)", "higher than 40"]),
         (CUT, WRONG, ["40 (sensitivity over 80%)", "40, overall best", "-> 40", "over 45"]),
         (LOW, RIGHT, ["40 (specificity ≥ 80%)", "40, as I understand it", "< = 40", "lower than 45"]),
+        (COUNT, RIGHT, ["12 of 46", "12/46", "12 out of the 46 people", "12 (26%)", "12 in 46", "24/2"]),
+        (COUNT, RIGHT, ["12/1000", "12.2 of 1,000", "12 of the 1000", "12 people per 1 000", "In 1000: 12"]),
+        (COUNT, WRONG, ["34 of 46", "12/2", "12/46.5", "26%", "46 of 12"]),
+        (RATIO, RIGHT, ["3.6:1", "3,6 : 1", "0.865/0.241", "0.865 ÷ 0.241", "0.865/0.241 ≈ 3.6", "≈3.6"]),
+        (RATIO, UNREADABLE, ["1:3.6", "3.6:10", "3.6:1.5", "3.5 to 3.7"]),
+        (SHARE, RIGHT, ["860 per 1,000", "860 out of 1000", "86 in 100", "6 in 7", "0.86 (860 in 1000)"]),
+        (SHARE, RIGHT, ["860 in 1000 = 0.86", "86% in 1000 people"]),
+        (SHARE, WRONG, ["86 per 1,000", "86/1000", "86 of 200"]),
+        (SHARE, UNREADABLE, ["0.86 in 50 patients", "86% of 50"]),
         (SHARE, WRONG, ["0.85", "0.86%", "8.6", "-0.86"]),
         (SHARE, UNREADABLE, ["0.86 or 0.14", "high", "nan", "1/0", "9" * 400]),
         (

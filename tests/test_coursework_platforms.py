@@ -6,6 +6,7 @@ import gzip
 import io
 import json
 import re
+import shutil
 import zipfile
 
 import nbformat
@@ -20,7 +21,7 @@ from rocnb.course.coursework import Choice, Mistake, Written, inbox, versions
 from rocnb.course.coursework.assignment import Assignment, locate
 from rocnb.course.coursework.key import Key
 from rocnb.course.coursework.marking import mark_work
-from rocnb.course.coursework.questions import NO_OPTION, RIGHT
+from rocnb.course.coursework.questions import NO_OPTION, RIGHT, read_number
 from rocnb.course.coursework.roster import read_roster
 from rocnb.course.coursework.setting import set_work
 from rocnb.report.kernel import execute
@@ -292,6 +293,27 @@ def test_a_browser_that_keeps_nothing_says_so_and_still_saves(offline_page, post
     offline_page.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw Error() }})")
     assert b'"auc_a":"0.5"' in sit(offline_page, posted, "007701", auc_a="0.5")
     assert "cannot keep your answers" in offline_page.inner_text("#keeping")
+
+
+def test_an_answer_that_cannot_be_read_is_shown_to_the_student_and_the_lecturer(
+    offline_page, posted, tmp_path
+):
+    page, work = offline_page, shutil.copytree(posted, tmp_path / "work")
+    saved = sit(page, work, "s1@example.org", auc_a="0.8 or\x1b 0.9")
+    assert "This cannot be marked" in page.inner_text('[data-question="auc_a"]')
+    assert "Give just one number for question 1, and save again." in page.inner_text("#saved")
+    (tmp_path / "answers.html").write_bytes(saved)
+    assert '  Stüdent 01: "0.8 or  0.9" in q1_auc_a' in mark_work(work, tmp_path / "answers.html")
+    gradebook(work).assign(q1_auc_a=["0.5", ""]).to_csv(work / "marks" / "gradebook.csv", index=False)
+    assert "could not be read" not in "\n".join(mark_work(work))
+
+    answers = ["0,86", "43/50 = 86%", "12 of the 46", "1 in 5", "3.6:1", "96 ÷ 111 ≈ 0.86", "22 per 1,000"]
+    answers += ["0.86 (0.8 to 0.9)", "0.86, 95% CI 0.8-0.9", "Analysis 2: 0.04", "> = 45", "cutoff -> 45"]
+    for typed in *answers, "high", "1:4", "86. 5", "x3.6", "1/0", "86% of 50", "1-0.6", "0.8 or 80%":
+        fill(page, {"auc_a": typed})
+        page.keyboard.press("Tab")
+        warned = "cannot be marked" in page.inner_text('[data-question="auc_a"]')
+        assert warned == (read_number(typed) is None) == (typed not in answers), typed
 
 
 def solve_patient(page):

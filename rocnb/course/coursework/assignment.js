@@ -33,10 +33,28 @@ function put(field, text) {
   check(field);
 }
 
+// Whether `read_number` in questions.py would find one number in it.
+// The patterns are strings, since an old browser would refuse the whole script for a literal that looks behind.
+function readable(typed) {
+  const pattern = (source) => new RegExp(source.raw[0], "gu");
+  const text = typed
+    .slice(0, 300)
+    .toLowerCase()
+    .replace(pattern`\b(analysis|question) ?\d\b(?![.,]\d)|np\.(float|int)\d+`, "")
+    .replaceAll("->", " ")
+    .replace(pattern`([<>]) =`, "$1=")
+    .replace(pattern`(?<=\d)([^\d(\[]*)[(\[].*[)\]]|95 ?% ?ci.*|(?:per|in|of)(?: the| every)? 1[,. ]?000\b`, "$1")
+    .split(pattern`(?<![<>])=(?![<>])|≈(?= *[-+−–.\d])`)
+    .at(-1);
+  const numbers = text.match(pattern`(?<![\p{L}\d_.])[-+−–]?[.]?\d+(?:[.,·]\d+)*(?:e[-+]?\d{1,3})?`) ?? [];
+  const fraction = pattern`\d *(/|÷|(out )?of( the)?) *[.\d]|(?<![.,\d])\d+ in \d|\d *: *1(?![.,]?\d)`.test(text);
+  return numbers.length === 1 || (numbers.length === 2 && fraction && /[1-9]/.test(numbers[1]));
+}
+
 // Says what marking could not read, and never whether it is right.
 function check(field) {
   const typed = $("[type=text]", field)?.value.trim();
-  say($("p", field), typed && !/\d/.test(typed) ? "Give one number, in digits." : "");
+  say($("p", field), typed && !readable(typed) ? "This cannot be marked. Give just one number, in digits." : "");
 }
 
 function keep(field) {
@@ -138,9 +156,11 @@ $("#save").addEventListener("click", () => {
   download(fileName, receipt(), "text/html");
   unsaved = false;
   $("#save").dataset.used = "yes";
-  const left = blank().map((field) => field.dataset.number);
-  const gaps = left.length ? ` You have not answered question${left.length > 1 ? "s" : ""} ${new Intl.ListFormat("en-GB").format(left)}.` : "";
-  say($("#saved"), `Saved as ${fileName}, among your downloads. It is not handed in until you upload it.${gaps}`, true);
+  const questions = (some) => `question${some.length > 1 ? "s" : ""} ${new Intl.ListFormat("en-GB").format(some.map((field) => field.dataset.number))}`;
+  const gaps = blank().length ? ` You have not answered ${questions(blank())}.` : "";
+  const unread = fields.filter((field) => $("[type=text]", field) && answerIn(field).trim() && !readable(answerIn(field)));
+  const doubts = unread.length ? ` Give just one number for ${questions(unread)}, and save again.` : "";
+  say($("#saved"), `Saved as ${fileName}, among your downloads. It is not handed in until you upload it.${gaps}${doubts}`, true);
   progress("Saved. Now hand in the file.");
   $("#saved").scrollIntoView({ block: "center" });
 });

@@ -66,6 +66,7 @@ def mark_work(folder: Path, *sources: Path, column: str = "", out_of: float | No
         f"Marked {marked:,} of {count(len(scripts), 'student')}.",
         *taken,
         *_list("Look at these", _odd(scripts)),
+        *_list("Given 0 because they could not be read", _unread(scripts)),
         *_list("Not matched to a student", strays),
         *_list("Your own entries", notices + hint),
         *_list("Commonest mistakes", mistakes),
@@ -88,6 +89,17 @@ def _odd(scripts: list[Script]) -> list[str]:
         if (work := one.submission).status != MARKED or work.note or work.late
         if not (many and work.status == MISSING)
     ] + [f"{len(missing):,} are missing: {listing(missing, most=3)}"] * many
+
+
+def _unread(scripts: list[Script], most: int = 10) -> list[str]:
+    lines = []
+    for script in scripts:
+        for name in script.unread:
+            typed = "".join(x if x.isprintable() else " " for x in script.submission.answers[name] or "")
+            shown = typed if len(typed) <= 60 else f"{typed[:60]}…"
+            lines.append(f'{script.student.name}: "{shown}" in {script.student.columns[name]}')
+    more = [f"and {len(lines) - most:,} more, in the gradebook's notes"] * (len(lines) > most)
+    return lines[:most] + more + ["To give a mark, type it in the gradebook."] * bool(lines)
 
 
 def _publish(marks: Path, key: Key, scripts: list[Script], column: str, out_of: float | None) -> list[str]:

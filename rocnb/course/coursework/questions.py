@@ -14,7 +14,12 @@ RIGHT, WRONG, UNREADABLE, NO_OPTION = "right", "wrong", "not one number", "not o
 _NUMBER = re.compile(r"(?<![\w.])[-+−–]?[.]?\d+(?:[.,·]\d+)*(?:e[-+]?\d{1,3})?")
 # Words with numbers that are not the answer: "analysis 2", a bracket after the answer, "per 1,000", a CI.
 _LABEL = re.compile(r"\b(analysis|question) ?\d\b(?![.,]\d)|np\.(float|int)\d+")
-_ASIDE = re.compile(r"(?<=\d)([^\d(\[]*)[(\[].*[)\]]|(?:per|in|out of) 1,?000\b|95 ?% ?ci.*")
+_REMARK = re.compile(r"(?<=\d)([^\d(\[]*)[(\[].*[)\]]|95 ?% ?ci.*")
+_THOUSAND = r"(?:per|in|of)(?: the| every)? 1[,. ]?000\b"
+_ASIDE = re.compile(f"{_REMARK.pattern}|{_THOUSAND}")
+_EQUALS = re.compile(r"(?<![<>])=(?![<>])|≈(?= *[-+−–.\d])")
+# Two numbers that make one: "43/50", "12 of the 46", "1 in 5" or "3.6:1". `readable` in assignment.js agrees.
+_FRACTION = re.compile(r"\d *(/|÷|(out )?of( the)?) *[.\d]|(?<![.,\d])\d+ in \d|\d *: *1(?![.,]?\d)")
 
 # Ways to word a cut-off, and whether a score equal to it then falls on the low side. The first match counts.
 _OF_IT = r"(?=.*(\d|\b(this|that|it)\b)|\W*$)"  # "over 40" or "over this", but not "45, best over all"
@@ -41,25 +46,31 @@ class Reading(NamedTuple):
     number: float
     percent: bool = False
     low_side: bool | None = None  # as in _WORDINGS, if it is worded as a cut-off
+    count: float | None = None  # the 12 of "12 of 46", which is the answer to "How many?"
 
 
 def read_number(typed: str) -> Reading | None:
     """The one number in "0.86", "AUC = 0.86 (0.80 to 0.91)", "86%", "43/50" or "≥ 45 ng/mL"."""
     whole = _LABEL.sub("", typed[:300].lower()).replace("->", " ").replace("> =", ">=").replace("< =", "<=")
-    text = re.split(r"(?<![<>])=(?![<>])", _ASIDE.sub(r"\1", whole))[-1]
+    text = _EQUALS.split(_ASIDE.sub(r"\1", whole))[-1]
     digits = _NUMBER.findall(text)
     figures = (parse(one) or parse(one.replace(",", "")) for one in digits)
     values = [float(figure) for figure in figures if figure]
-    if len(digits) == len(values) == 2 and values[1] and re.search(r"\d *(/|of|out of) *[.\d]", text):
-        return Reading(values[0] / values[1])
+    if len(digits) == len(values) == 2 and values[1] and _FRACTION.search(text):
+        part, total = values
+        counts = total.is_integer() and (total == 1000 or (part.is_integer() and 0 <= part <= total))
+        return Reading(part / total, count=part if counts else None)
     if not len(digits) == len(values) == 1:
         return None
+    in_percent = bool(re.search(r"%|per ?cent", text))
+    if not in_percent and re.search(rf"\d\D*{_THOUSAND}", _EQUALS.split(_REMARK.sub(r"\1", whole))[-1]):
+        return Reading(values[0] / 1000, count=values[0])
     # A bracket with another number in it is about something else: "45 (sensitivity over 80%)".
     words = _ASIDE.sub(
         lambda aside: aside[0] if _NUMBER.findall(aside[0]) in ([], digits) else aside[1] or "", whole
     )
     low_side = next((low for pattern, low in _WORDINGS.items() if re.search(pattern, words)), None)
-    return Reading(values[0], bool(re.search(r"%|per ?cent", text)), low_side)
+    return Reading(values[0], in_percent, low_side)
 
 
 @dataclass(frozen=True)
@@ -111,7 +122,8 @@ class Numeric:
 class Value(Numeric):
     """A number, right if it is `within` this much of the value or of any in `also`.
 
-    Where the value is a `proportion`, 0.86, 86% and 86 are the same answer.
+    Where the value is a `proportion`, 0.86, 86% and 86 are the same answer. Where it is not, "12 of 46" may
+    mean 12.
     """
 
     within: float = 0.0055  # two decimals, even if rounded from three: 0.8246, shown as 0.825, given as 0.83
@@ -128,7 +140,9 @@ class Value(Numeric):
 
     def matches(self, given: Reading, value: float) -> bool:
         readings = [given.number / 100 if given.percent else given.number]
-        if self.proportion:
+        if given.count is not None:
+            readings += [] if self.proportion else [given.count]
+        elif self.proportion:
             readings.append(given.number / 100)
         return any(abs(reading - value) <= self.within + 1e-9 for reading in readings)
 

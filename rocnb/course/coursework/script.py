@@ -50,6 +50,12 @@ class Script:
         """The written answers that have no mark yet."""
         return [name for name in self.verdicts if points(self.mark(name)) is None]
 
+    @property
+    def unread(self) -> list[str]:
+        """The answers that scored nothing because they could not be read, and have no typed mark."""
+        doubtful = (name for name, verdict in self.verdicts.items() if verdict in (UNREADABLE, NO_OPTION))
+        return [name for name in doubtful if self.student.columns[name] not in self.entered]
+
     def outdated(self, name: str) -> bool:
         """Whether a written answer's mark was given to an earlier answer."""
         given = self.given.get(name)
