@@ -180,6 +180,20 @@ def test_marks_typed_in_excel_survive_marking_again(work):
     assert "très bien" in page(work, "feedback/right.html")
 
 
+def test_letters_that_excel_saves_as_question_marks_are_not_the_lecturers_changes(work):
+    path, inbox = work / "marks" / "gradebook.csv", work.parent / "inbox"
+    (inbox / "corrupt_final.ipynb").rename(inbox / "corrupt_作业é.ipynb")
+    book = gradebook(work)
+    book.loc[["right", "mistaken"], "comment"] = "Très bien: ≥ 45 👍", "≥ 45"
+    book.to_csv(path, index=False)
+    again(work)
+    before = gradebook(work)
+    before.loc["mistaken", "comment"] = "Why 45?"
+    before.to_csv(path, index=False, encoding="cp1252", errors="replace")
+    assert "in notes is kept" not in again(work)
+    assert gradebook(work).equals(before)
+
+
 def test_added_columns_keep_their_order_whoever_has_an_entry_in_them(work):
     book = gradebook(work).assign(tutor="", moderated="")
     book.loc["right", "moderated"] = "yes"

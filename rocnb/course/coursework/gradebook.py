@@ -34,6 +34,16 @@ def same(first: str, second: str) -> bool:
     return text(first) == text(second) or (points(first) is not None and points(first) == points(second))
 
 
+def _restored(cell: str, written: str) -> str:
+    """What was written, if the cell differs only by the ? that a spreadsheet saves for a letter it lacks."""
+    if "?" not in cell or written.isascii():
+        return cell
+    wide = "".join(x if x.isascii() else "?" * (1 + (ord(x) > 0xFFFF)) for x in written)
+    narrow = written.encode("ascii", "replace").decode()
+    lost = cell.encode("ascii", "replace").decode() in (wide, narrow)
+    return written if lost and all(x in written for x in cell if not x.isascii()) else cell
+
+
 class Gradebook:
     """As the lecturer left it."""
 
@@ -63,9 +73,11 @@ class Gradebook:
         Only an emptied cell is given up: a deleted row, or a deleted gradebook, gets its entries back.
         """
         line = {column: cell for column, cell in typed.items() if column in self.columns}
+        written = automatic | typed
+        line |= {one: _restored(cell, written.get(one, "")) for one, cell in self.lines.get(id, {}).items()}
         return {
             column: cell
-            for column, cell in (line | self.lines.get(id, {})).items()
+            for column, cell in line.items()
             if cell and column not in ("id", "student")
             if column in typed or not same(cell, automatic.get(column, ""))
         }

@@ -46,7 +46,7 @@ class Reading(NamedTuple):
     number: float
     percent: bool = False
     low_side: bool | None = None  # as in _WORDINGS, if it is worded as a cut-off
-    count: float | None = None  # the 12 of "12 of 46", which is the answer to "How many?"
+    how_many: float | None = None  # the 12 of "12 of 46"
 
 
 def read_number(typed: str) -> Reading | None:
@@ -59,12 +59,12 @@ def read_number(typed: str) -> Reading | None:
     if len(digits) == len(values) == 2 and values[1] and _FRACTION.search(text):
         part, total = values
         counts = total.is_integer() and (total == 1000 or (part.is_integer() and 0 <= part <= total))
-        return Reading(part / total, count=part if counts else None)
+        return Reading(part / total, how_many=part if counts else None)
     if not len(digits) == len(values) == 1:
         return None
     in_percent = bool(re.search(r"%|per ?cent", text))
     if not in_percent and re.search(rf"\d\D*{_THOUSAND}", _EQUALS.split(_REMARK.sub(r"\1", whole))[-1]):
-        return Reading(values[0] / 1000, count=values[0])
+        return Reading(values[0] / 1000, how_many=values[0])
     # A bracket with another number in it is about something else: "45 (sensitivity over 80%)".
     words = _ASIDE.sub(
         lambda aside: aside[0] if _NUMBER.findall(aside[0]) in ([], digits) else aside[1] or "", whole
@@ -140,8 +140,8 @@ class Value(Numeric):
 
     def matches(self, given: Reading, value: float) -> bool:
         readings = [given.number / 100 if given.percent else given.number]
-        if given.count is not None:
-            readings += [] if self.proportion else [given.count]
+        if given.how_many is not None:
+            readings += [] if self.proportion else [given.how_many]
         elif self.proportion:
             readings.append(given.number / 100)
         return any(abs(reading - value) <= self.within + 1e-9 for reading in readings)
