@@ -150,7 +150,7 @@ def test_a_class_from_moodle(offline_page, tmp_path):
         folder(4, 5) + "answers.html": sit(page, work, "s5@example.org"),
     }
     said = command("mark", work, zipped(tmp_path / "first.zip", files))
-    assert "essay.pdf: it cannot be read as saved answers" in said
+    assert 'essay.pdf: it is neither the file that "Save my answers" makes' in said
     assert "1 - AUC (question 2): 1" in said and "an unpaired test (question 7): 1" in said
     assert "Do not upload yet" in said
     assert list(gradebook(work).total) == ["7", "5", "", "", "7"]
@@ -168,6 +168,7 @@ def test_a_class_from_moodle(offline_page, tmp_path):
     files[folder(6, 6) + "answers.html"] = sit(page, work, "007706")
     said = "\n".join(mark_work(work, zipped(tmp_path / "second.zip", files)))
     assert "your 0.5 in q8_advice is kept, but the answer has changed" in said
+    assert "mark it again on the page of written answers" in said and "empty its cell" not in said
     (tmp_path / "from downloads.json").write_bytes(mark_written(page, work, {"S002": "1.5", "S006": "1"}))
     mark_work(work, tmp_path / "from downloads.json")
     said = command(
@@ -587,3 +588,24 @@ def test_several_processes_make_what_one_does(tmp_path, monkeypatch):
     alone = list(versions.versions(work, orders))
     monkeypatch.setattr(versions, "_WORTH_A_PROCESS", 2)
     assert list(versions.versions(work, orders)) == alone
+
+
+def test_what_needs_attention_is_said_in_full(tmp_path):
+    work = tmp_path / "work"
+    set_work(canvas(tmp_path, [1, 2, 3]), work, own_assignment(tmp_path))
+    files = {
+        "a_501_8001_answers.html": answered(work, 1, assignment="Last week's", student="s1@example.org"),
+        "b_502_8002_essay.pdf": b"%PDF",
+        "c_503_8003_answers.html": answered(work, 3),
+    }
+    said = "\n".join(mark_work(work, zipped(tmp_path / "all.zip", files)))
+    assert "8001_answers.html: it belongs to another assignment" in said
+    assert 'It leaves out "02, Stüdent", since Canvas' in said
+    gradebook(work).assign(total=["", "EX", "80"]).to_csv(work / "marks" / "gradebook.csv", index=False)
+    said = mark_work(work)
+    assert '  02, Stüdent: your "EX" in total is kept' in said
+    assert "  Check 03, Stüdent: a total of 80 is outside 0 to 1." in said
+    set_work(canvas(tmp_path, [1, 2, 3, 4]), work)
+    (tmp_path / "by email.html").write_text(answered(work, 4), encoding="utf-8")
+    said = "\n".join(mark_work(work, tmp_path / "by email.html"))
+    assert 'It leaves out "04, Stüdent", since their work did not come' in said

@@ -61,12 +61,13 @@ def mark_work(folder: Path, *sources: Path, column: str = "", out_of: float | No
     marked = sum(script.submission.answered for script in scripts)
     commonest = pages.tally(scripts).head(5).itertuples()
     mistakes = [f"{one.mistake} (question {one.question}): {one.students}" for one in commonest]
-    hint = ["To give up an entry in the gradebook, empty its cell."] if notices else []
+    typed = notices and any(script.entered for script in scripts)
+    hint = ["To give up an entry in the gradebook, empty its cell."] if typed else []
     return [
         f"Marked {marked:,} of {count(len(scripts), 'student')}.",
         *taken,
         *_list("Look at these", _odd(scripts)),
-        *_list("Given 0 because they could not be read", _unread(scripts)),
+        *_list("Answers that could not be read, and got 0", _unread(scripts)),
         *_list("Not matched to a student", strays),
         *_list("Your own entries", notices + hint),
         *_list("Commonest mistakes", mistakes),

@@ -5,7 +5,7 @@ from collections import Counter
 import pandas as pd
 
 from rocnb.course.coursework.gradebook import same
-from rocnb.course.coursework.questions import NO_OPTION, RIGHT, UNREADABLE, WRONG, Mistake, Written
+from rocnb.course.coursework.questions import NO_OPTION, RIGHT, UNREADABLE, WRONG, Choice, Mistake, Written
 from rocnb.course.coursework.script import BLANK, FOR_LECTURER, NOT_RUN, Script
 from rocnb.course.coursework.submissions import MISSING
 from rocnb.report.blocks import Block, Paragraph
@@ -40,7 +40,9 @@ def feedback(title: str, script: Script) -> str:
         if not isinstance(question, Written):
             if not same(script.automatic(name), script.mark(name)):
                 blocks.append(Paragraph("Your lecturer has changed the mark for this question."))
-            blocks.append(Paragraph(f"For your data the answer is {question.shown}. {question.why}"))
+            opening = "The" if isinstance(question, Choice) else "For your data the"
+            # Apart, since the working may start with a number too.
+            blocks += [Paragraph(f"{opening} answer is {question.shown}."), Paragraph(question.why)]
         mark = "not yet marked" if name in script.awaiting else f"{script.mark(name)} of {question.marks:g}"
         sections[f"{number}. {question.title}: {mark}"] = blocks
     return page(f"Feedback for {script.student.name}", sections, subtitle=title)

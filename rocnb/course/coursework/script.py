@@ -101,7 +101,8 @@ class Script:
         for name, column in self.student.columns.items():
             if (cell := self.entered.get(column)) is None:
                 if self.outdated(name):
-                    yield f"your {self.mark(name)} in {column} {_CHANGED}"
+                    where = "mark it again on the page of written answers"
+                    yield f"your {self.mark(name)} in {column} {_CHANGED}; {where}"
                 continue
             mark, most = points(cell), self.student.questions[name].marks
             if mark is None:
@@ -115,4 +116,5 @@ class Script:
         automatic = self.automatic_line()
         for column in "status", "total", "out_of", "notes":
             if (cell := self.entered.get(column)) and not same(cell, automatic[column]):
-                yield f'your "{cell}" in {column} is kept in place of "{automatic[column]}"'
+                instead = f' in place of "{automatic[column]}"' if automatic[column] else ""
+                yield f'your "{cell}" in {column} is kept{instead}'

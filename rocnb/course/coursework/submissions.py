@@ -129,7 +129,8 @@ def collect(source: Path, key: Key) -> tuple[dict[str, Submission], list[str]]:
         if slot:
             submission.feedback, submission.late = slot.feedback, slot.late
         owner = everyone.owner(str(stamp.get("student", "")))
-        if owner and stamp.get("data_checksum") != owner.data_checksum:
+        other_title = not owner and stamp.get("assignment", key.title) != key.title
+        if other_title or (owner and stamp.get("data_checksum") != owner.data_checksum):
             submission = submission.refused("it belongs to another assignment or class")
         elif not owner and submission.status != BROKEN and (stamp or not submission.answers):
             submission = submission.refused("it is not the work that was set")
@@ -150,8 +151,10 @@ def _read(file: inbox.File) -> tuple[Submission, dict[str, Any]]:
     """A file's answers, and the stamp that says whose version they answer."""
     broken = Submission(BROKEN, str(file.path), saved=file.changed)
     kind = "a notebook" if file.path.suffix.lower() == ".ipynb" else "saved answers"
+    if file.path.suffix.lower() not in _READ:
+        return broken.refused('it is neither the file that "Save my answers" makes nor a notebook'), {}
     try:
-        content = file.read() if file.path.suffix.lower() in _READ else b""
+        content = file.read()
         if from_page := saved.read(content):
             submission = replace(broken, status=MARKED, answers=from_page.answers, saved=from_page.time)
             stamp = from_page.stamp

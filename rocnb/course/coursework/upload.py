@@ -49,7 +49,7 @@ def write_marks(
     whole = float(scripts[0].out_of)
     most = out_of or export.grades.get(column) or whole
     rows: list[dict[str, object]] = []
-    left = []
+    left, odd = [], []
     for script in scripts:
         mark, cells = points(script.total), script.student.cells
         excused = export.platform == CANVAS and script.total.upper() == "EX"
@@ -61,6 +61,8 @@ def write_marks(
             # Moodle's dash for "never" is no formula, and neither is a negative mark.
             row: dict[str, object] = {one: UserString(x) if x == "-" else x for one, x in cells.items()}
             row[column] = "EX" if mark is None else UserString(f"{round(mark * most / (whole or 1), 2):g}")
+            if mark is not None and not 0 <= mark <= whole:
+                odd.append(f"Check {script.student.name}: a total of {mark:g} is outside 0 to {whole:g}.")
             if comment := script.entered.get("comment"):
                 row[_COMMENTS] = comment
             rows.append(row)
@@ -81,14 +83,15 @@ def write_marks(
     if export.platform == MOODLE:
         said.append(f'In Moodle, match students by "{export.match}".')
         said += [f"If its maximum grade is not {most:g}, add --out-of with that grade."] * (not out_of)
-    return said + left
+    return said + left + odd
 
 
 def write_feedback(path: Path, scripts: list[Script], pages: Path) -> list[str] | None:
     """Zip the pages under the platform's names, and say who is left out. None if it named no file."""
     if not any(script.submission.feedback for script in scripts):
         return None
-    entries, left = {}, []
+    entries = {}
+    left: dict[str, list[str]] = {}  # by the reason
     for script in scripts:
         name = script.submission.feedback
         page = (pages / f"{script.student.folder}.html").read_bytes()
@@ -97,13 +100,15 @@ def write_feedback(path: Path, scripts: list[Script], pages: Path) -> list[str] 
         if kind in (".html", ".htm", ".ipynb"):
             entries[name] = _as_notebook(page) if kind == ".ipynb" else page
         elif script.submission.file:
-            left.append(script.student.name)
+            why = "Canvas returns only the kind of file that was handed in"
+            why = why if name else "their work did not come in the platform's zip"
+            left.setdefault(why, []).append(script.student.name)
     with zipfile.ZipFile(path, "w") as archive:
         for name, content in entries.items():
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
     said = [f"It has feedback for {count(len(entries), 'student')}."]
-    if left:
-        said.append(f"The platform cannot take that of {quoted(left)} this way, so send it yourself.")
+    for why, names in left.items():
+        said.append(f"It leaves out {quoted(names)}, since {why}. Send their feedback yourself.")
     return said
 
 
