@@ -50,6 +50,12 @@ class Script:
         """The written answers that have no mark yet."""
         return [name for name in self.verdicts if points(self.mark(name)) is None]
 
+    @property
+    def unread(self) -> list[str]:
+        """The answers that scored nothing because they could not be read, and have no typed mark."""
+        doubtful = (name for name, verdict in self.verdicts.items() if verdict in (UNREADABLE, NO_OPTION))
+        return [name for name in doubtful if self.student.columns[name] not in self.entered]
+
     def outdated(self, name: str) -> bool:
         """Whether a written answer's mark was given to an earlier answer."""
         given = self.given.get(name)
@@ -95,7 +101,8 @@ class Script:
         for name, column in self.student.columns.items():
             if (cell := self.entered.get(column)) is None:
                 if self.outdated(name):
-                    yield f"your {self.mark(name)} in {column} {_CHANGED}"
+                    where = "mark it again on the page of written answers"
+                    yield f"your {self.mark(name)} in {column} {_CHANGED}; {where}"
                 continue
             mark, most = points(cell), self.student.questions[name].marks
             if mark is None:
@@ -109,4 +116,5 @@ class Script:
         automatic = self.automatic_line()
         for column in "status", "total", "out_of", "notes":
             if (cell := self.entered.get(column)) and not same(cell, automatic[column]):
-                yield f'your "{cell}" in {column} is kept in place of "{automatic[column]}"'
+                instead = f' in place of "{automatic[column]}"' if automatic[column] else ""
+                yield f'your "{cell}" in {column} is kept{instead}'
