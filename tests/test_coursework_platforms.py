@@ -6,6 +6,7 @@ import gzip
 import io
 import json
 import re
+import shutil
 import zipfile
 
 import nbformat
@@ -20,7 +21,7 @@ from rocnb.course.coursework import Choice, Mistake, Written, inbox, versions
 from rocnb.course.coursework.assignment import Assignment, locate
 from rocnb.course.coursework.key import Key
 from rocnb.course.coursework.marking import mark_work
-from rocnb.course.coursework.questions import NO_OPTION, RIGHT
+from rocnb.course.coursework.questions import NO_OPTION, RIGHT, read_number
 from rocnb.course.coursework.roster import read_roster
 from rocnb.course.coursework.setting import set_work
 from rocnb.report.kernel import execute
@@ -149,7 +150,7 @@ def test_a_class_from_moodle(offline_page, tmp_path):
         folder(4, 5) + "answers.html": sit(page, work, "s5@example.org"),
     }
     said = command("mark", work, zipped(tmp_path / "first.zip", files))
-    assert "essay.pdf: it cannot be read as saved answers" in said
+    assert 'essay.pdf: it is neither the file that "Save my answers" makes' in said
     assert "1 - AUC (question 2): 1" in said and "an unpaired test (question 7): 1" in said
     assert "Do not upload yet" in said
     assert list(gradebook(work).total) == ["7", "5", "", "", "7"]
@@ -167,6 +168,7 @@ def test_a_class_from_moodle(offline_page, tmp_path):
     files[folder(6, 6) + "answers.html"] = sit(page, work, "007706")
     said = "\n".join(mark_work(work, zipped(tmp_path / "second.zip", files)))
     assert "your 0.5 in q8_advice is kept, but the answer has changed" in said
+    assert "mark it again on the page of written answers" in said and "empty its cell" not in said
     (tmp_path / "from downloads.json").write_bytes(mark_written(page, work, {"S002": "1.5", "S006": "1"}))
     mark_work(work, tmp_path / "from downloads.json")
     said = command(
@@ -292,6 +294,27 @@ def test_a_browser_that_keeps_nothing_says_so_and_still_saves(offline_page, post
     offline_page.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw Error() }})")
     assert b'"auc_a":"0.5"' in sit(offline_page, posted, "007701", auc_a="0.5")
     assert "cannot keep your answers" in offline_page.inner_text("#keeping")
+
+
+def test_an_answer_that_cannot_be_read_is_shown_to_the_student_and_the_lecturer(
+    offline_page, posted, tmp_path
+):
+    page, work = offline_page, shutil.copytree(posted, tmp_path / "work")
+    saved = sit(page, work, "s1@example.org", auc_a="0.8 or\x1b 0.9")
+    assert "This cannot be marked" in page.inner_text('[data-question="auc_a"]')
+    assert "Give just one number for question 1, and save again." in page.inner_text("#saved")
+    (tmp_path / "answers.html").write_bytes(saved)
+    assert '  Stüdent 01: "0.8 or  0.9" in q1_auc_a' in mark_work(work, tmp_path / "answers.html")
+    gradebook(work).assign(q1_auc_a=["0.5", ""]).to_csv(work / "marks" / "gradebook.csv", index=False)
+    assert "could not be read" not in "\n".join(mark_work(work))
+
+    answers = ["0,86", "43/50 = 86%", "12 of the 46", "1 in 5", "3.6:1", "96 ÷ 111 ≈ 0.86", "22 per 1,000"]
+    answers += ["0.86 (0.8 to 0.9)", "0.86, 95% CI 0.8-0.9", "Analysis 2: 0.04", "> = 45", "cutoff -> 45"]
+    for typed in *answers, "high", "1:4", "86. 5", "x3.6", "1/0", "86% of 50", "1-0.6", "0.8 or 80%":
+        fill(page, {"auc_a": typed})
+        page.keyboard.press("Tab")
+        warned = "cannot be marked" in page.inner_text('[data-question="auc_a"]')
+        assert warned == (read_number(typed) is None) == (typed not in answers), typed
 
 
 def solve_patient(page):
@@ -565,3 +588,24 @@ def test_several_processes_make_what_one_does(tmp_path, monkeypatch):
     alone = list(versions.versions(work, orders))
     monkeypatch.setattr(versions, "_WORTH_A_PROCESS", 2)
     assert list(versions.versions(work, orders)) == alone
+
+
+def test_what_needs_attention_is_said_in_full(tmp_path):
+    work = tmp_path / "work"
+    set_work(canvas(tmp_path, [1, 2, 3]), work, own_assignment(tmp_path))
+    files = {
+        "a_501_8001_answers.html": answered(work, 1, assignment="Last week's", student="s1@example.org"),
+        "b_502_8002_essay.pdf": b"%PDF",
+        "c_503_8003_answers.html": answered(work, 3),
+    }
+    said = "\n".join(mark_work(work, zipped(tmp_path / "all.zip", files)))
+    assert "8001_answers.html: it belongs to another assignment" in said
+    assert 'It leaves out "02, Stüdent", since Canvas' in said
+    gradebook(work).assign(total=["", "EX", "80"]).to_csv(work / "marks" / "gradebook.csv", index=False)
+    said = mark_work(work)
+    assert '  02, Stüdent: your "EX" in total is kept' in said
+    assert "  Check 03, Stüdent: a total of 80 is outside 0 to 1." in said
+    set_work(canvas(tmp_path, [1, 2, 3, 4]), work)
+    (tmp_path / "by email.html").write_text(answered(work, 4), encoding="utf-8")
+    said = "\n".join(mark_work(work, tmp_path / "by email.html"))
+    assert 'It leaves out "04, Stüdent", since their work did not come' in said
