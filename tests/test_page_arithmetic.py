@@ -84,7 +84,8 @@ def test_curves_areas_and_mcnemars_test(in_page):
 def test_a_typed_answer_is_read_as_coursework_reads_it(in_page):
     rng = np.random.default_rng(3)
     numbers = ["7", "0.86", ".5", "0,85", "2,250", "86·5", "−3", "-2.5", "36/40", "9 out of 10", "1/0", "1e3"]
-    before = ["", "", "about ", "AUC = ", "≥ ", "3 or "]
+    numbers += ["12 of the 46", "1 in 5", "3.6:1", "90 ÷ 270", "49 in every 1000", "3:10"]
+    before = ["", "", "about ", "AUC = ", "≥ ", "3 or ", "x ≈ "]
     after = [
         "",
         "%",
@@ -98,7 +99,10 @@ def test_a_typed_answer_is_read_as_coursework_reads_it(in_page):
     typed = ["", "many", *("".join(map(rng.choice, (before, numbers, after))) for _ in range(600))]
     for text, found in zip(typed, in_page("m.answer", [[text] for text in typed]), strict=True):
         wanted = read_number(text)
-        assert found == (wanted and {"number": pytest.approx(wanted.number), "percent": wanted.percent}), text
+        assert found == (
+            wanted
+            and {"number": pytest.approx(wanted.number), "percent": wanted.percent, "count": wanted.how_many}
+        ), text
 
 
 def paper(rng, table):

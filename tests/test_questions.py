@@ -29,7 +29,7 @@ def test_a_number_may_be_typed_in_any_usual_way(offline_page):
         (number(7, "points"), ["7", "7%", "7 points", "0.07", "about 7 per cent"], ["0.07%", "70"]),
         (number(2, "%", 0.1), ["2 points", "+2", "0.02"], ["−2"]),
         (number(90, "%"), ["36/40", "36 out of 40", "36/40 = 90%"], ["4/40"]),
-        (number(20), ["20 false alarms", "160/8", "W = 20"], ["20%"]),
+        (number(20), ["20 false alarms", "160/8", "W = 20", "20:1", "20 per 1,000", "20 of 46"], ["20%"]),
     ]
     offline_page.set_content("".join(question._repr_html_() for question, _, _ in cases))
     for (_, right, wrong), shown in zip(cases, offline_page.locator(".rocnb-question").all(), strict=True):

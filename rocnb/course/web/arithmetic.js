@@ -115,14 +115,23 @@
   };
 
   // The one number in "0.86", "AUC = 0.86 (0.80 to 0.91)", "86%", "43/50" or "20 false alarms", as coursework reads it.
+  // `count` is the 12 of "12 of 46", which is the answer to "How many?".
+  const REMARK = /(?<=\d)([^\d([]*)[([].*[)\]]|95 ?% ?ci.*/.source, THOUSAND = /(?:per|in|of)(?: the| every)? 1[,. ]?000\b/.source;
+  const FRACTION = /\d *(\/|÷|(out )?of( the)?) *[.\d]|(?<![.,\d])\d+ in \d|\d *: *1(?![.,]?\d)/;
   const answer = (typed) => {
-    const aside = /(?<=\d)([^\d([]*)[([].*[)\]]|(?:per|in|out of) 1,?000\b|95 ?% ?ci.*/g;
-    const text = typed.slice(0, 300).toLowerCase().replaceAll("->", " ").replace(aside, "$1").split(/(?<![<>])=(?![<>])/).at(-1);
+    const without = (aside) => typed.slice(0, 300).toLowerCase().replaceAll("->", " ").replace(RegExp(aside, "g"), "$1")
+      .split(/(?<![<>])=(?![<>])|≈(?= *[-+−–.\d])/).at(-1);
+    const text = without(`${REMARK}|${THOUSAND}`), percent = /%|per ?cent/.test(text);
     const found = text.match(/(?<![\w.])[-+−–]?[.]?\d+(?:[.,·]\d+)*(?:e[-+]?\d{1,3})?/g) ?? [];
-    const values = found.map((one) => (figure(one) ?? figure(one.replaceAll(",", "")))?.value);
+    const values = found.map((one) => (figure(one) ?? figure(one.replaceAll(",", "")))?.value), [part, total] = values;
     if (values.includes(undefined)) return null;
-    if (values.length === 2 && values[1] && /\d *(\/|of|out of) *[.\d]/.test(text)) return { number: values[0] / values[1], percent: false };
-    return values.length === 1 ? { number: values[0], percent: /%|per ?cent/.test(text) } : null;
+    if (values.length === 2 && total && FRACTION.test(text)) {
+      const counts = Number.isInteger(total) && (total === 1000 || (Number.isInteger(part) && part >= 0 && part <= total));
+      return { number: part / total, percent: false, count: counts ? part : null };
+    }
+    if (values.length !== 1) return null;
+    const inThousand = !percent && RegExp(`\\d\\D*${THOUSAND}`).test(without(REMARK));
+    return inThousand ? { number: part / 1000, percent, count: part } : { number: part, percent, count: null };
   };
 
   return {

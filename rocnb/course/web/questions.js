@@ -6,8 +6,8 @@
   const readings = (typed, unit) => {
     const found = rocnb.arithmetic.answer(typed.replace(/(?<=\d)\s(?=\d{3}\b)/g, ""));
     if (!found) return [];
-    const { number, percent } = found;
-    if (!["%", "points"].includes(unit)) return [percent ? number / 100 : number];
+    const { number, percent, count } = found;
+    if (!["%", "points"].includes(unit)) return [percent ? number / 100 : number, count ?? NaN];
     return percent || Math.abs(number) > 1 ? [number] : [number, 100 * number];
   };
 
