@@ -1,14 +1,13 @@
 """The `rocnb` command. Each subcommand imports what it needs only when it runs, so that help is instant."""
 
 import argparse
-import io
 import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
 from rocnb import __version__
-from rocnb.cli import course, coursework, findings, report
+from rocnb.cli import course, coursework, findings, report, streams
 from rocnb.errors import InputError
 
 
@@ -17,10 +16,8 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message[0].upper()}{message[1:]}\nFor the options, run: {self.prog} --help")
 
 
+@streams.forgiving()
 def main(arguments: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a terminal that lacks "≥" must not lose the report
     parser = _Parser(prog="rocnb", description="Learn, teach and report ROC analysis of diagnostic tests.")
     parser.add_argument("--version", action="version", version=f"rocnb {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
