@@ -85,3 +85,21 @@ def test_a_folder_that_is_not_a_classs_reads_is_refused_plainly(handed_in, tmp_p
     (tmp_path / "reads-000005 (1).csv").write_bytes(one)
     with pytest.raises(InputError, match="is an exact copy"):
         ClassStudy(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("change", "advice"),
+    [
+        (lambda text: text, 'is an exact copy of "a.csv".\nRemove one.\n'),
+        (lambda text: text.replace("unaided,3", "unaided,three", 1), "leave those results out.\n"),
+        (lambda text: text + text.splitlines()[3], "Keep one row for each.\n"),
+    ],
+    ids=["copy", "word", "repeated row"],
+)
+def test_a_refusal_advises_no_option_that_the_site_command_lacks(handed_in, tmp_path, change, advice):
+    one = (handed_in[0] / "reads-000005.csv").read_text()
+    (tmp_path / "a.csv").write_text(one)
+    (tmp_path / "b.csv").write_text(change(one))
+    with pytest.raises(InputError) as caught:
+        ClassStudy(tmp_path)
+    assert advice in str(caught.value) and "--" not in str(caught.value)

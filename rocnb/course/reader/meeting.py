@@ -1,7 +1,10 @@
 """A class's reads as a reader study, for its journal club. No student is named."""
 
+import re
 from pathlib import Path
 from typing import cast
+
+import pandas as pd
 
 from rocnb.analysis.compare import compare
 from rocnb.course.reader.classroom import TESTS, simulated_class
@@ -14,6 +17,18 @@ from rocnb.text import number, p_clause
 
 SIMULATED_STUDENTS = 12
 _GAIN = "prompted - unaided"
+_AS_SAVED = "The folder should hold one file from each student, as “Save my reads” gave it, and nothing else."
+# A sentence, or its second half, that advises an option of `rocnb report`.
+_OPTION = re.compile(r"(?:; or,|(?:^ *|(?<=\.) )(?=[A-Z]))[^.;\n]* --[a-z][^.\n]*\.?", re.MULTILINE)
+
+
+def _read(source: Path | pd.DataFrame, **options: str) -> Study:
+    """Neither `rocnb site` nor the pack takes options for reading, so a refusal must not advise any."""
+    try:
+        return cast(Study, read(source, **options))
+    except InputError as mistake:
+        said = _OPTION.sub(lambda advice: "." if advice[0].startswith(";") else "", str(mistake))
+        raise InputError(f"{said.rstrip()}\n{_AS_SAVED}") from None
 
 
 class ClassStudy:
@@ -22,13 +37,10 @@ class ClassStudy:
     def __init__(self, folder: str | Path | None = None) -> None:
         self.simulated = not folder
         source = Path(folder).expanduser() if folder else simulated_class(SIMULATED_STUDENTS)
-        self.ratings = cast(Study, read(source))
+        self.ratings = _read(source)
         if self.ratings.tests != TESTS or len(self.ratings.readers) < 2:
-            raise InputError(
-                f'"{folder}" does not hold the reads of two or more students.\n'
-                "Put in it the files that “Save my reads” gave them, and nothing else."
-            )
-        self.calls = cast(Study, read(source, score="call"))
+            raise InputError(f'"{folder}" does not hold the reads of two or more students.\n{_AS_SAVED}')
+        self.calls = _read(source, score="call")
         self.results = compare(self.ratings)
 
     @property
