@@ -52,6 +52,17 @@ def test_the_working_is_offered_only_after_an_attempt(offline_page):
     assert "Because." in page.inner_text(".feedback")
 
 
+def test_the_reply_to_an_answer_at_the_foot_of_the_window_comes_into_view(offline_page):
+    page = offline_page
+    choice = Choice("Which?", {"This": "Because.", "That": "Hardly."}, right=1)
+    for question, control in ((number(86, "%"), ".check"), (choice, ".options button:last-child")):
+        page.set_content(f'<div style="height: 200vh"></div>{question._repr_html_()}')
+        page.evaluate("document.querySelectorAll('input').forEach((box) => (box.value = 14))")
+        page.locator(control).evaluate("one => (one.scrollIntoView(false), one.click())")
+        reply = page.locator(".feedback").bounding_box()
+        assert reply["height"] and reply["y"] + reply["height"] <= page.viewport_size["height"] + 1
+
+
 def test_text_is_never_markup(offline_page):
     odd = '<img src=x> "$x$" & </script>'
     offline_page.set_content(Choice(odd, {odd: odd, "No": "No."}, right=1)._repr_html_())

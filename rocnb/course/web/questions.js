@@ -25,6 +25,11 @@
       feedback.dataset.outcome = outcome;
       fill(feedback, outcome && [el("strong", `${{ right: "✓ ", wrong: "✗ " }[outcome] ?? ""}${verdict} `), why]);
     };
+    // An answer given at the foot of the window would otherwise seem to have had no reply.
+    const replying = (act) => () => {
+      act();
+      feedback.scrollIntoView({ block: "nearest" });
+    };
     let skipped = false;
     const decided = (yes) => {
       if (skip) host.toggleAttribute("data-undecided", !yes);
@@ -45,14 +50,14 @@
       if (remembers) progress.set(name, given);
       show(given);
     };
-    const check = () => (readings(input.value, key.unit).length ? give(input.value.slice(0, 60)) : tell(...marked("", key)));
+    const check = replying(() => (readings(input.value, key.unit).length ? give(input.value.slice(0, 60)) : tell(...marked("", key))));
 
-    options.forEach((option, i) => option.addEventListener("click", () => give(i)));
+    options.forEach((option, i) => option.addEventListener("click", replying(() => give(i))));
     skip?.addEventListener("click", () => decided((skipped = true)));
     // A click and a key, because JupyterLab does not let a form in an output be submitted.
     find(".check")?.addEventListener("click", check);
     input?.addEventListener("keydown", (event) => event.key === "Enter" && check());
-    find(".working")?.addEventListener("click", () => tell("shown", "The working.", key.why));
+    find(".working")?.addEventListener("click", replying(() => tell("shown", "The working.", key.why)));
     progress.watch(host, () => (remembers ? progress.get(name) : undefined), show);
   };
   return { mount };
