@@ -7,7 +7,7 @@
     const box = (name, label, more) => el("label", more, label, (boxes[name] = el("input", { name, autocomplete: "off" })));
     const fields = (names) => el("div.fields", Object.entries(names).map(([name, label]) => box(name, label)));
     const [[, first], ...others] = Object.entries(groups);
-    const result = el("div", { "aria-live": "polite" }), club = el("div.rocnb-club");
+    const result = el("div", { "aria-live": "polite" }), club = el("div.rocnb-club"), complaint = el("p.warning.wide", { role: "alert" });
 
     const show = (values = {}) => {
       for (const [name, input] of Object.entries(boxes)) {
@@ -17,13 +17,19 @@
       const typed = Object.fromEntries(Object.keys(labels).map((name) => [name, boxes[name].value]));
       const { printed, mistake, lacking, box: wrong } = rocnb.printed.read(typed, labels);
       for (const name in labels) boxes[name].setAttribute("aria-invalid", name === wrong);
+      // On a phone the findings are a screen below the boxes, so a box's mistake is told beside it.
+      complaint.textContent = mistake ?? "";
+      if (wrong) boxes[wrong].parentElement.after(complaint);
+      else complaint.remove();
       if (!printed) {
         fill(club, el("p.note", "The slides and the handout appear here once the numbers above are filled in."));
+        if (wrong) return fill(result, el("p.note", `The findings appear here once you have corrected “${labels[wrong]}”.`));
         return fill(result, el(mistake ? "p.warning" : "p.note", mistake ?? lacking));
       }
       const { table, sections } = paper.check(printed);
       const people = table && printed.prevalence && rocnb.thousand.people(paper.perThousand(table, printed.prevalence));
       fill(result, Object.entries(sections).map(([title, blocks], i) => [el("h3", title), blocks.map(paper.shown), i === 1 && people ? people : null]));
+      result.querySelector(".warning")?.after(el("p", "Before you doubt the paper, check that you copied each number as it is printed."));
       rocnb.club.mount(club, { kit, labels, typed, title: boxes.title.value.trim(), claim: boxes.claim.value.trim() });
     };
 

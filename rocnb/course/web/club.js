@@ -16,20 +16,27 @@
     const applying = (questions) => questions.filter(([, needs]) => !needs.length || needs.some((one) => one in printed)).map(([text]) => text);
     const list = (items) => el("ol", items.map((item) => el("li", item)));
     const timetable = () => table(...kit.timetable);
-    const numbers = () => table(["The numbers to work from", "Value"], Object.keys(labels).filter((one) => typed[one]?.trim()).map((one) => [labels[one], typed[one]]));
+    // Away from the form, a percentage needs its sign, and the prevalence could be taken for the paper's.
+    const named = { ...labels, diseased: "Diseased patients", non_diseased: "Non-diseased patients", prevalence: "Prevalence among our own patients" };
+    const value = (text, key) => {
+      const isShare = key === "prevalence" || typeof printed[key] === "object";
+      return isShare && /\d$/.test(text) && rocnb.arithmetic.share(text).percent ? `${text}%` : text;
+    };
+    const numbers = () => table(["The numbers to work from", "Value"],
+      Object.keys(labels).filter((one) => typed[one]?.trim()).map((one) => [named[one], value(typed[one].trim(), one)]));
 
     const slides = () => {
       const vote = (closing) => live("votes", { id: `${name} ${motion}`, prompt: motion, options: VOTES, closing });
       const start = found.table && {
         Sensitivity: `${rocnb.text.brief((100 * found.table.tp) / printed.diseased, 4)}%`,
         Specificity: `${rocnb.text.brief((100 * found.table.tn) / printed.non_diseased, 4)}%`,
-        Prevalence: `${rocnb.text.brief(100 * paper.studied(found.table), 3)}%`,
+        Prevalence: `${rocnb.text.brief(100 * paper.studied(found.table), 4)}%`,
       };
       return [
         el("h1", name), el("p", "Journal club. The motion: ", el("b", motion)),
         el("h2", "Timetable"), timetable(),
         el("h2", "Opening vote"), el("p", "Vote alone, before anyone speaks. Then count hands."), vote(false),
-        el("h2", "Recompute the paper's numbers"), numbers(), el("p", "Work in pairs."), list(applying(kit.exercises)),
+        el("h2", "Recompute the paper's numbers, in pairs"), numbers(), list(applying(kit.exercises)),
         live("reveal", { prompt: "When the pairs have finished, compare their working with ours." }),
         Object.entries(found.sections).map(([heading, blocks]) => [el("h3", heading), blocks.map(paper.shown)]),
         start ? [el("h2", "Change one assumption"),
