@@ -28,7 +28,7 @@
   - ask: "A patient's chance of disease is 20%. Her result has a likelihood ratio of 4. What is her chance now?"
     right: "50%"
     wrong: ["80%", "24%", "5%"]
-    why: "Odds of 1 to 4, multiplied by 4, are 4 to 4."
+    why: "A chance of 20% is odds of 1 to 4. Multiplied by 4, they are 4 to 4, which is 50%."
   - ask: "A study enrolled 100 patients with a disease and 100 without. Which of its figures is least likely to apply in general practice?"
     right: "The positive predictive value"
     wrong: ["The positive likelihood ratio", "The sensitivity", "The specificity"]
@@ -36,7 +36,7 @@
 3:
   - ask: "A test has an AUC of 0.85. What does that mean?"
     right: "It ranks a diseased patient above a healthy one 85% of the time"
-    wrong: ["It gives the right diagnosis in 85% of the patients who have it", "At its best threshold it finds 85% of the patients with the disease", "A patient with a positive result has an 85% chance of the disease"]
+    wrong: ["It gives the right diagnosis in 85% of the patients who are tested", "At its best threshold it finds 85% of the patients with the disease", "A patient with a positive result has an 85% chance of the disease"]
     why: "The AUC counts pairs in the right order. It is not a share of patients."
   - ask: "What is the AUC of tossing a coin?"
     right: "0.5"
@@ -58,7 +58,7 @@
   - ask: "Missing a disease is a disaster, and a false alarm costs only a repeat blood test. Which cut-off do you want?"
     right: "One with very high sensitivity"
     wrong: ["One with very high specificity", "The one with the highest Youden's index", "The one nearest the top left corner"]
-    why: "The two rules take no account of what each mistake does."
+    why: "Here a miss is far worse than a false alarm. Youden's index and the nearest corner take no account of that."
   - ask: "A study of 60 patients picks the cut-off that does best in those 60. How will it do in similar new patients?"
     right: "Probably worse"
     wrong: ["Probably better", "Exactly as reported", "Better or worse, with equal chances"]
@@ -71,7 +71,7 @@
   - ask: "Two tests were done on the same patients, and the intervals for their AUCs overlap. What follows?"
     right: "Nothing, without the interval for the difference"
     wrong: ["The two tests are equally accurate", "The difference between them cannot be significant", "The study had too few patients to compare them"]
-    why: "Luck that the tests share cancels out of their difference."
+    why: "Easy patients flatter both tests alike, so the difference is often known more precisely than either AUC."
   - ask: "A study of 200 patients gives an interval twice as wide as you want. About how many patients do you need?"
     right: "800"
     wrong: ["300", "400", "1,600"]
@@ -92,7 +92,7 @@
   - ask: "A fitted ROC curve dips under the diagonal, far from any measured point. Why?"
     right: "The model was carried beyond the data"
     wrong: ["The reader is worse than guessing there", "The diseased and healthy labels were swapped", "The study had too many healthy patients"]
-    why: "A hook comes from the shape that the model assumes."
+    why: "Nothing was measured there, so the dip comes from the shape that the model assumes."
   - ask: "A patient has a nodule in the left lung. A reader marks a vessel in the right lung, and calls the film positive. What does an ordinary ROC analysis count?"
     right: "A true positive"
     wrong: ["A false positive", "A false negative", "Both a miss and a false alarm"]
@@ -117,7 +117,7 @@
   - ask: "With one threshold, a marker raises sensitivity by 9 points and lowers specificity by 4. What is its net reclassification improvement?"
     right: "5%"
     wrong: ["13%", "9%", "It depends on the prevalence"]
-    why: "It adds the two changes. It ignores the prevalence and the harms, which is its weakness."
+    why: "It is the gain less the loss: 9 − 4 = 5. It ignores the prevalence and the harms, which is its weakness."
 8:
   - ask: "Six readers each read the same 50 cases. The authors analyse 300 independent observations. What is wrong with their interval?"
     right: "It is too narrow"
@@ -165,7 +165,7 @@
     right: "All of them, allowing for shared patients"
     wrong: ["All of them, as 300 independent cases", "Only the clearest lesion from each patient", "Only the patients who have a single lesion"]
     why: "Lesions in one patient are alike, so treating them as independent makes intervals too narrow."
-  - ask: "A study of 40 + 40 patients reports an AUC of 0.80, with a 95% interval from 0.79 to 0.81. What do you think?"
+  - ask: "A study of 40 patients with a disease and 40 without reports an AUC of 0.80, with a 95% interval from 0.79 to 0.81. What do you think?"
     right: "The interval is too narrow to be right"
     wrong: ["The AUC has been measured very precisely", "The test must have a very high specificity", "The interval is too wide to be of use"]
     why: "A study of that size gives an interval about ten times as wide."
@@ -185,7 +185,7 @@
   - ask: "A biased study is repeated in the same way with ten times as many patients. What changes?"
     right: "The interval narrows, and the bias remains"
     wrong: ["The interval narrows, and the bias shrinks", "The bias shrinks, and the interval stays the same", "The interval widens to take in the truth"]
-    why: "Size deals with chance, and not with design."
+    why: "More patients reduce the play of chance, but the same design makes the same error."
 12:
   - ask: "Every risk that a score gives is halved by mistake. What happens?"
     right: "Its calibration changes, and its AUC does not"
@@ -207,7 +207,7 @@
   - ask: "In a review, the studies with higher sensitivity have lower specificity. What is the likeliest reason?"
     right: "They used lower thresholds"
     wrong: ["They enrolled more patients", "They had more skilful readers", "They had a higher prevalence"]
-    why: "This is the threshold effect."
+    why: "A lower threshold finds more disease and raises more false alarms. In a review this is called the threshold effect."
   - ask: "Which part of a review best shows how a test may do in your own hospital?"
     right: "The prediction region"
     wrong: ["The confidence region", "The summary point", "The largest study"]

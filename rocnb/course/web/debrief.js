@@ -67,6 +67,7 @@
       el("p", lastPoint(before)),
       el("h3", "Did the prompt help?"), el("p", helped(before, after)),
       table(["", "Found", "Missed", "False alarms", "AUC"], [row("You, unaided", before), row("You, with the prompt", after), row("The algorithm alone", machine)]),
+      el("p.note", "A film with a nodule counts as found if it was called positive, even when the wrong spot was picked."),
       el("h3", "Your misses"), el("p.note", "The ring is the nodule. A dashed square is the algorithm's prompt."), mistakes(1, "missed"),
       el("details", el("summary", "Your false alarms"), mistakes(0, "sent for CT")),
       el("h3", "For your class's study"),
