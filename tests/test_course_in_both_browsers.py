@@ -155,7 +155,7 @@ def test_answers_place_and_route_are_kept_until_erased(learner):
     driver.get("about:blank")
     learner.open(LESSONS[0])
     heading = "return document.getElementById('Over-readers-and-under-readers').getBoundingClientRect().top"
-    learner.until(lambda: 0 <= driver.execute_script(heading) < 400)
+    learner.until(lambda: -1 < driver.execute_script(heading) < 400)  # scrolling is by whole pixels
     learner.sees("Right.", right)
     learner.sees("It is tempting, but no.", ".feedback")
     learner.sees("You have answered 2 of the")
