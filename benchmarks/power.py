@@ -1,6 +1,7 @@
 """Simulated less planned power, by the size of the smaller group: python -m benchmarks.power
 
-In each design the effect is the one for which the formula gives 80% power.
+In each design the effect is the one for which the formula gives 80% power. A study counts if a report would
+claim the difference.
 """
 
 from collections.abc import Callable
@@ -11,15 +12,15 @@ import numpy as np
 from scipy.optimize import brentq
 
 import rocnb
-from rocnb.analysis.panel import performance
 from rocnb.analysis.plan import pilot_variances
+from rocnb.analysis.readers import analyse
 from rocnb.simulate import Population
 from rocnb.stats import auc_difference, metrics, power
 from rocnb.stats.auc import Area
 from rocnb.study import Study
 
 STUDIES, TARGET = 2000, 0.8
-SMALLER_GROUP = (5, 8, 10, 12, 15, 20, 30)
+SMALLER_GROUP = (10, 15, 30)
 
 
 def _excess(population: Population, detects: Callable[[Study], bool], **design: int) -> float:
@@ -47,12 +48,13 @@ def two_tests(readers: int, new: float, correlation: float, ill: int, well: int)
 
     def planned(old: float) -> float:
         variances = power.assumed_variances(old, new, ill, well, **assumed)
-        return variances.power(new - old, readers, ill + well, fixed="readers" if readers == 1 else None)
+        return variances.reported_power(new - old, readers, ill + well)
 
     def detects(study: Study) -> bool:
         if readers > 1:
-            return performance(study, metrics.empirical_auc).estimate([-1, 1]).p < 0.05
-        return auc_difference.paired(*(Area.of(*study.reads(test)[1:]) for test in study.tests))[0].p < 0.05
+            return bool(analyse(study, "auc", metrics.empirical_auc, detail=False).differences[0].shown(0.95))
+        areas = (Area.of(*study.reads(test)[1:]) for test in study.tests)
+        return bool(auc_difference.paired(*areas)[0].shown(0.95))
 
     if planned(0.5) < TARGET:
         return np.nan
@@ -65,7 +67,7 @@ def main() -> None:
     plans: dict[str, list[Callable[[int, int], float]]] = {
         "One AUC": [one_auc, lambda ill, well: one_auc(well, ill)],
         "Two paired tests": [partial(two_tests, 1, *one) for one in product((0.85, 0.97), (0, 0.5, 0.9))],
-        "A reader study": [partial(two_tests, *one, 0.5) for one in product((4, 12), (0.85, 0.97))],
+        "A reader study": [partial(two_tests, *one, 0.5) for one in product((2, 3, 8), (0.85, 0.97))],
     }
     print("| Smaller group |", " | ".join(plans), "|")
     for k in SMALLER_GROUP:

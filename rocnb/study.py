@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -90,6 +90,7 @@ class Study:
     algorithms: tuple[str, ...] = ()
     scales: Mapping[str, Scale] = field(default_factory=dict)  # by test or algorithm
     intake: Intake = field(default_factory=Intake)
+    conventional: bool = False  # its results are to be quoted as pROC, MRMCaov and lme4 give them
 
     @classmethod
     def from_reads(
@@ -283,6 +284,7 @@ class Counts:
     group: tuple[str, ...] | None = None  # one label per row
     shared_cases: bool | None = None  # None: the user did not say
     intake: Intake = field(default_factory=Intake)
+    conventional: bool = False
 
     @property
     def units(self) -> str:
@@ -290,6 +292,18 @@ class Counts:
 
     def __repr__(self) -> str:
         return f"Counts for {count(len(self.names), self.unit, self.units)}"
+
+
+Data = TypeVar("Data", bound=Study | Counts)
+
+
+def with_intervals(study: Data, intervals: str | None) -> Data:
+    """The study, to be analysed with "default" or "conventional" intervals; unchanged, for None."""
+    if intervals not in (None, "default", "conventional"):
+        raise InputError(f'intervals is {intervals!r}. Give "conventional", or leave it out.')
+    if intervals is None or not isinstance(study, Study | Counts):
+        return study
+    return replace(study, conventional=intervals == "conventional")
 
 
 def find(typed: object, names: tuple[str, ...], kind: str) -> str:

@@ -205,13 +205,14 @@ def test_a_differences_interval_and_p_value_never_disagree(drawn):
         assert np.isnan(one.p) or (one.p < 0.05) == (one.low > 0 or one.high < 0)
 
 
-def test_the_paired_difference_covers_where_delongs_does_not():
+def test_where_delongs_interval_falls_short_it_is_marked_as_unreliable():
     rng, truth = np.random.default_rng(0), np.arange(40) < 20
     means = np.sqrt(2) * stats.norm.ppf([[0.97], [0.9]]) * truth
     covered = []
     for _ in range(2000):
         scores = means + rng.normal(size=40) * 0.7**0.5 + rng.normal(size=(2, 40)) * 0.3**0.5
         found = auc_difference.paired(*(Area.of(truth, score) for score in scores))
-        covered.append([one.low <= 0.07 <= one.high for one in (found[0], found[-1])])
-    default, conventional = np.mean(covered, axis=0)
-    assert conventional < 0.92 and default > 0.93
+        held = found[0].low <= 0.07 <= found[0].high
+        covered.append([held, held or not found[0].reliable])
+    plain, or_marked = np.mean(covered, axis=0)
+    assert plain < 0.92 and or_marked > 0.95

@@ -192,7 +192,8 @@ def test_a_large_table_that_fits_badly_still_has_its_maximum():
 def test_a_test_worse_than_chance_gets_the_chance_line_but_no_false_certainty():
     curve = table(FIVE.diseased, FIVE.non_diseased)
     assert fit(curve, "proper").auc == 0.5 and fit(curve).auc == pytest.approx(1 - fit(FIVE).auc)
-    assert Fitter("proper").area(*cases(curve)).se == pytest.approx(Fitter("binormal").area(*cases(FIVE)).se)
+    found = Fitter("proper").area(*cases(curve)).default(0.95)
+    assert found.high - found.value > 1.96 * Fitter("binormal").area(*cases(FIVE)).se
 
 
 @pytest.mark.parametrize("model", MODELS)

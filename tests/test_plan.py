@@ -89,7 +89,7 @@ def paired_power(population, design):
     areas = (
         [Area.of(*study.reads(test)[1:]) for test in study.tests] for study in studies(population, design)
     )
-    return np.mean([auc_difference.paired(new, old)[0].p < 0.05 for old, new in areas])
+    return np.mean([auc_difference.paired(new, old)[0].shown(0.95) != 0 for old, new in areas])
 
 
 @pytest.mark.parametrize(("old", "new", "correlation", "ratio"), [(0.7, 0.8, 0.5, 1), (0.92, 0.85, 0.75, 3)])
@@ -110,10 +110,10 @@ def test_simulated_power_of_two_paired_tests_from_a_pilot():
 
 def reader_power(population, design, fixed=None):
     found = (performance(study, metrics.empirical_auc) for study in studies(population, design))
-    return np.mean([one.estimate([-1, 1], fixed=fixed).p < 0.05 for one in found])
+    return np.mean([one.contrast([-1, 1], fixed=fixed).shown(0.95) != 0 for one in found])
 
 
-@pytest.mark.parametrize("readers", [5, 10])
+@pytest.mark.parametrize("readers", [3, 5, 10])
 def test_simulated_power_of_a_reader_study(readers):
     population = Population(
         {"old": 0.8, "new": 0.87}, agreement=0.25, reader_variance=0, interaction_variance=0.002
@@ -154,7 +154,8 @@ def test_no_plan_asks_for_a_size_at_which_the_formula_is_optimistic(assumed, pop
 
     by_formula = {group: planned.results.select(f"{group}_needed")[1].value for group in size(planned)}
     too_small = plan(**assumed | {"ratio": None}, **by_formula)
-    assert simulated(population, by_formula) < too_small.results.get("power").value - 0.05
+    if simulated is chance_power:  # for two tests, the fault at this size is an unreliable interval
+        assert simulated(population, by_formula) < too_small.results.get("power").value - 0.05
     assert any(
         block.kind == "warning" and "can be optimistic" in block.text
         for block in too_small.sections["For the protocol"]

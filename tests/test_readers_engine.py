@@ -18,10 +18,8 @@ from rocnb.analysis.readers import analyse
 from rocnb.analysis.variance import variance_sources
 from rocnb.simulate import Population, table
 from rocnb.stats import metrics
-from rocnb.stats.estimate import wald
 from rocnb.stats.obuchowski_rockette import Performance
 from rocnb.stats.partial_auc import mean_sensitivity
-from rocnb.stats.reader_intervals import bounded
 
 RATED = Population({"A": 0.78, "B": 0.85}, cuts=(0.4, 0.7, 0.9))
 CALLS = Population.yes_no(sensitivity={"A": 0.6, "B": 0.7}, specificity={"A": 0.85, "B": 0.8})
@@ -119,18 +117,11 @@ def test_fixed_cases_is_the_paired_t_test_and_nested_readers_the_unpaired():
     assert (found.df, found.p) == pytest.approx((4, stats.ttest_ind(first[:3], second[3:]).pvalue))
 
 
-def test_an_average_has_the_logit_interval_stretched_by_t():
+def test_an_average_has_the_logit_interval_with_hillis_t():
     default, plain = rocnb.compare(RATED.study(readers=4, seed=1)).select("auc", "B")
-    z, t = stats.norm.ppf(0.975), stats.t.ppf(0.975, plain.df)
-    half = z * plain.se / (plain.value * (1 - plain.value))
+    half = stats.t.ppf(0.975, plain.df) * plain.se / (plain.value * (1 - plain.value))
     limits = stats.logistic.cdf(stats.logistic.ppf(plain.value) + np.array([-half, half]))
-    assert [default.low, default.high] == pytest.approx(plain.value + (limits - plain.value) * t / z)
-
-
-def test_an_area_near_one_allows_for_a_hard_case_that_was_not_drawn():
-    plain = wald(0.995, 0.002, "", df=20)
-    assert bounded(plain, 15)[0].low == pytest.approx((0.995 * 15 + 0.75) / 16.5)
-    assert bounded(plain, 15, fixed="cases")[0].low > 0.98
+    assert [default.low, default.high] == pytest.approx(limits)
 
 
 def test_perfect_readers_are_not_certain():
@@ -139,7 +130,8 @@ def test_perfect_readers_are_not_certain():
     assert found.get("sensitivity", "A").low == pytest.approx(
         stats.binomtest(20, 20).proportion_ci(method="wilson").low
     )
-    assert found.differences[0].low < -0.15 and found.differences[0].p == 1
+    change = found.differences[0]
+    assert (change.se, change.p) == pytest.approx((0.6 / 20, 1)) and not change.reliable
 
 
 def test_a_pair_on_different_cases_does_not_borrow_the_error_of_a_paired_one():
@@ -289,16 +281,15 @@ def test_the_simulator_is_seeded_and_checks_its_input():
             make()
 
 
-def test_two_readers_who_agree_by_chance_do_not_shrink_the_interval():
-    truth, rng = Population({"A": 0.8, "B": 0.85}, cuts=(0.4, 0.7, 0.9)), np.random.default_rng(0)
+def test_the_interval_for_two_readers_covers_those_readers_own_areas():
+    alike = {"reader_variance": 0, "interaction_variance": 0}
+    truth, rng = Population({"A": 0.8, "B": 0.85}, cuts=(0.4, 0.7, 0.9), **alike), np.random.default_rng(0)
     wanted, held = {"B": truth.area("B"), "B - A": truth.area("B") - truth.area("A")}, []
     for _ in range(600):
         study = truth.study(readers=2, diseased=100, non_diseased=100, seed=rng)
         found = analyse(study, "auc", metrics.empirical_auc, detail=False)
-        rows = [(found.select("auc", test), value) for test, value in wanted.items()]
-        held.append([[one.low <= value <= one.high for one in (own[0], own[-1])] for own, value in rows])
-    default, conventional = np.mean(held, axis=0).T
-    assert (default > 0.93).all() and (conventional < 0.92).all()
+        held.append([(one := found.get("auc", test)).low <= x <= one.high for test, x in wanted.items()])
+    assert np.mean(held, axis=0) == pytest.approx([0.95, 0.95], abs=0.025)
 
 
 def test_a_new_metric_that_the_engine_cannot_take_is_stopped():

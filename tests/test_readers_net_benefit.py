@@ -127,7 +127,7 @@ def test_without_readers_it_is_a_paired_comparison_on_complete_pairs():
     ill, well = ((pairs.B - pairs.A).loc[truth] for truth in (1, 0))
     one = rocnb.net_benefit(rocnb.read(frame, reference="A"), weight=2, prevalence=0.5).get("net_benefit")
     assert (one.value, one.se) == pytest.approx(
-        (ill.mean() - well.mean() / 2, np.hypot(ill.sem(), well.sem() / 2))
+        (ill.mean() - well.mean() / 2, np.hypot(ill.sem(ddof=0), well.sem(ddof=0) / 2))
     )
     assert one.n == len(pairs) and one.setting["cases"] == "complete pairs"
 

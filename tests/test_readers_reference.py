@@ -35,7 +35,7 @@ def conventional(results, first, second, reader=""):
     """The plain, pooled, unadjusted row for a pair, and its sign relative to first - second."""
     for sign, name in ((1, f"{first} - {second}"), (-1, f"{second} - {first}")):
         for one in results.select(results.measure, name, reader=reader):
-            if not any(word in one.method for word in ("Holm", "alone", "floor", "possible range")):
+            if not any(word in one.method for word in ("Holm", "alone", "0.6/n", "possible range")):
                 return sign, one
 
 
@@ -47,19 +47,12 @@ def same_df(one, block, key="df"):
 @pytest.mark.parametrize("name", STUDIES)
 def test_conventional_rows_match_the_r_packages(name, fixed):
     for known, results in analyses(name, fixed):
-        block, parts = known[f"MRMCaov.{MODELS[fixed]}"], known["MRMCaov.jackknife.random"]["components"]
+        block = known[f"MRMCaov.{MODELS[fixed]}"]
         for mean in block["test_means"]:
             default, plain = results.select(results.measure, mean["test"])
             assert (plain.value, plain.se) == close((mean["estimate"], mean["se"]))
             assert (plain.low, plain.high) == close((mean["ci_lower"], mean["ci_upper"]))
             assert same_df(plain, mean) and isnan(default.p) and isnan(plain.p)
-        if fixed == "readers" and parts["cov2"] < parts["cov3"]:
-            # RJafroc's rule, which it applies only to the AUC of a crossed study.
-            se = (2 * (parts["var"] - parts["cov1"]) / len(results.study.readers)) ** 0.5
-            pair = block["differences"][0]
-            assert conventional(results, pair["test_a"], pair["test_b"])[1].se == close(se)
-            if not (block := known.get("RJafroc.jackknife.fixed_readers")):
-                continue
         for pair in block["differences"]:
             sign, one = conventional(results, pair["test_a"], pair["test_b"])
             assert (sign * one.value, one.se, one.p) == close((pair["estimate"], pair["se"], pair["p"]))
@@ -104,7 +97,7 @@ def test_pairwise_p_values_are_adjusted_by_holm():
     known, results = analyses("three_tests", None)[0]
     low, middle, high = sorted(pair["p"] for pair in known["MRMCaov.jackknife.random"]["differences"])
     wanted = [3 * low, max(3 * low, 2 * middle), max(3 * low, 2 * middle, high)]
-    assert sorted(one.p for one in results.differences) == close(wanted)
+    assert sorted(one.p_adjusted for one in results.differences) == close(wanted)
 
 
 AWKWARD = {"score": "rating", "test": "modality", "reference": "unaided"}

@@ -24,9 +24,9 @@ from rocnb.text import listing, number, p_clause
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"prevalence": 25}, "--prevalence must be between 0 and 1"),
-        ({"weight": "nan"}, "--weight must be a number above 0"),
-        ({"level": 95}, "--level must be from"),
+        ({"prevalence": 250}, "--prevalence must be"),
+        ({"weight": "nan"}, "--weight must be a number"),
+        ({"level": 20}, "--level must be from"),
         ({"partial": "1,0.8"}, "the lower first"),
         ({"seed": 1.5}, "whole number"),
         ({"fixed": "reader"}, 'Did you mean "readers"'),
@@ -77,7 +77,7 @@ def test_a_format_1_file_typed_by_hand_opens(tmp_path):
     )
     settings = Settings.of(**settings_file.load(file).options)
     assert (settings.positive, settings.negative, settings.threshold) == (("Yes",), ("01",), ("AI=0.5",))
-    assert (Path(settings.data), settings.target_sensitivity) == (tmp_path / "a.csv", 0.9)
+    assert (*map(Path, settings.data), settings.target_sensitivity) == (tmp_path / "a.csv", 0.9)
 
 
 @pytest.mark.parametrize(

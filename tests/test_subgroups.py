@@ -8,9 +8,9 @@ import pytest
 
 import rocnb
 from rocnb.simulate import Population, table
-from rocnb.stats.between_groups import independent
 from rocnb.stats.estimate import Estimate, difference
 from rocnb.stats.proportions import wilson
+from rocnb.stats.recovered import recovered
 
 CUTS = (0.4, 0.7, 0.9)
 
@@ -29,6 +29,10 @@ def said(tmp_path, template):
         return repr(template(name, tmp_path / "data.csv", **options)["report"].sections[section])
 
     return execute
+
+
+def independent(first, second):
+    return recovered(first, second.scaled(-1))
 
 
 def test_combining_two_wilson_intervals_gives_newcombes():
@@ -52,7 +56,8 @@ def test_a_contrast_with_a_tiny_group_keeps_its_error_rate():
         study = truth.study(readers=6, diseased=27, non_diseased=31, seed=rng)
         place = np.where(study.truth, np.cumsum(study.truth), np.cumsum(~study.truth))
         study = replace(study, group=(place > 25).astype(int)[study.case], groups=("large", "tiny"))
-        rejected.append([one.p < 0.05 for one in rocnb.compare(study).select("auc", group="tiny - large")])
+        one = rocnb.compare(study).get("auc", group="tiny - large")
+        rejected.append([bool(one.shown(0.95)), one.p < 0.05])
     default, conventional = np.mean(rejected, axis=0)
     assert default <= 0.05 and conventional > 0.1
 

@@ -95,7 +95,7 @@ def test_tests_are_compared_at_their_declared_cutoffs(name):
         ("sensitivity", "among_diseased", 1),
         ("specificity", "among_non_diseased", -1),
     ):
-        score, _, corrected, exact = found.select(measure, f"{tests[1]} - {tests[0]}")
+        *_, score, _, corrected, exact = found.select(measure, f"{tests[1]} - {tests[0]}")
         wanted = known[among]
         assert score.value * score.n == pytest.approx(sign * (wanted["only_second"] - wanted["only_first"]))
         assert [score.p, corrected.p, exact.p] == pytest.approx(

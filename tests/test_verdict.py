@@ -8,7 +8,7 @@ import pytest
 from support import expected, reference, results, run
 
 import rocnb
-from rocnb.analysis.fits import BORROWED, compare_fitted
+from rocnb.analysis.fits import compare_fitted
 from rocnb.analysis.verdict import verdict
 from rocnb.report import verdict as section
 from rocnb.report.blocks import Figure, Paragraph, Table
@@ -141,10 +141,9 @@ def test_tests_on_different_cases_are_compared_unpaired():
     assert change.se == pytest.approx(np.hypot(a.se, b.se)) and "unpaired" in change.method
 
 
-def test_a_borrowed_variance_is_listed_before_the_plain_one():
-    study = rocnb.example("simulated-last-point")
-    default, *_, plain = compare_fitted(study, "proper").select("proper_auc", GUR)
-    assert BORROWED in default.method and BORROWED not in plain.method and default.se > plain.se
+def test_a_mostly_extrapolated_area_is_marked_as_unreliable():
+    found = compare_fitted(rocnb.example("simulated-last-point"), "proper").get("proper_auc", GUR)
+    assert not found.reliable and found.cautious.low < found.low
 
 
 def test_crossing_curves_are_found_and_weaving_ones_are_not():

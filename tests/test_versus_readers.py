@@ -108,8 +108,8 @@ def test_several_algorithms_are_not_readers_and_their_p_values_are_adjusted():
     frame = reads()
     second = frame[frame.reader == "AI"].assign(reader="B", score=lambda x: x.score + x.truth)
     result = rocnb.versus_readers(rocnb.read(pd.concat([frame, second]), threshold=3), ai=["AI", "B"])
-    adjusted, *_, plain = result.select("ai_minus_readers", "B")
-    assert adjusted.p == approx(2 * plain.p)
+    plain, *_, adjusted = result.select("ai_minus_readers", "B")
+    assert adjusted.p == plain.p_adjusted == approx(2 * plain.p)
     assert result.get("ai_minus_readers", "AI").value == approx(np.mean(list(by_hand(frame).values())))
 
 

@@ -1,11 +1,11 @@
 """The wording that every report shares, and the parameters of every template."""
 
+from dataclasses import replace
 from math import nan
 
 import papermill
 import pytest
 
-from rocnb.analysis.comparisons import HOLM
 from rocnb.analysis.results import row
 from rocnb.report import templates, words
 from rocnb.report.settings import OPTIONS
@@ -41,9 +41,8 @@ def test_a_difference_keeps_its_side_of_zero_and_needs_no_interval():
 
 
 def test_an_adjusted_p_value_overrules_the_interval():
-    assert words.direction(result("auc", -0.1, -0.2, -0.01, p=0.03), 0.95) == -1
-    assert words.direction(result("auc", -0.1, -0.2, -0.01, p=0.06, method=HOLM), 0.95) == 0
-    assert words.direction(result("auc", 0.1, 0.1, 0.1), 0.95) == 0
+    lower = result("auc", -0.1, -0.2, -0.01, p=0.03)
+    assert lower.shown(0.95) == -1 and replace(lower, p_adjusted=0.06).shown(0.95) == 0
 
 
 @pytest.mark.parametrize(

@@ -1,27 +1,37 @@
-"""How often each default interval holds the truth, beside the conventional one.
+"""Coverage, type I error and power of each default, beside the conventional method.
 
-Each module of this package lists its designs in `cells()`.
+Each module of this package lists its designs in `cells()`. A quantity's designs make a family, which is
+judged by its means.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from math import inf, nan, sqrt
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from math import inf, isnan, nan
 from zlib import crc32
 
 import numpy as np
+import pandas as pd
 
 from rocnb.stats.estimate import Estimate
 
-GOAL = 0.93
+COVERAGE, ERROR, POWER_LOST = (0.935, 0.97), (0.03, 0.06), 0.03  # the standard for a family's means
+LEVEL = 0.95
 
 
-class Trial(NamedTuple):
+@dataclass(frozen=True)
+class Trial:
     """One quantity in one simulated study."""
 
     truth: float
     default: Estimate
     conventional: Estimate | None = None
+
+
+@dataclass(frozen=True)
+class Contrast(Trial):
+    """A difference, which a report may claim. With no true one, a `margin` gives non-inferiority's power."""
+
+    margin: float = nan
 
 
 def judged(*right: bool) -> Trial:
@@ -35,42 +45,53 @@ class Cell:
 
     design: str
     trial: Callable[[np.random.Generator], Mapping[str, Trial]]
+    small: bool = False  # too few informative cases for any published method
 
 
-class Coverage(NamedTuple):
-    quantity: str
-    design: str
-    studies: int  # those in which the default had an interval
-    default: float
-    conventional: float
-    width: float  # mean width of the default over that of the conventional interval
-
-    @property
-    def error(self) -> float:
-        """The Monte Carlo standard error of a coverage equal to the goal."""
-        return sqrt(GOAL * (1 - GOAL) / max(self.studies, 1))
-
-    @property
-    def holds(self) -> bool:
-        return self.default >= GOAL - 2 * self.error
-
-
-def measure(cell: Cell, studies: int) -> list[Coverage]:
-    """Simulate a cell. The seed is fixed by the design's name, so it cannot be chosen after the fact."""
-    rng = np.random.default_rng(crc32(cell.design.encode()))
-    limits: dict[str, list[tuple[float, ...]]] = {}
+def measure(cell: Cell, studies: int) -> pd.DataFrame:
+    """A line for each quantity. The seed is fixed by the design's name, so it cannot be chosen afterwards."""
+    rng, records = np.random.default_rng(crc32(cell.design.encode())), []
     for _ in range(studies):
-        for quantity, (truth, default, conventional) in cell.trial(rng).items():
-            usual = (conventional.low, conventional.high) if conventional else (nan, nan)
-            limits.setdefault(quantity, []).append((truth, default.low, default.high, *usual))
-    return [_summarise(quantity, cell, np.array(rows)) for quantity, rows in limits.items()]
+        for quantity, trial in cell.trial(rng).items():
+            if isnan(trial.default.low):
+                continue
+            record = {
+                "quantity": quantity,
+                "flagged": not trial.default.reliable,
+                **_outcomes(trial, trial.default),
+            }
+            if trial.conventional:
+                usual = _outcomes(trial, replace(trial.conventional, checks=(), p_adjusted=nan))
+                record |= {f"usual_{name}": value for name, value in usual.items()}
+            records.append(record)
+    grouped = pd.DataFrame(records).groupby("quantity", sort=False)
+    return grouped.mean().assign(studies=grouped.size(), design=cell.design, small=cell.small).reset_index()
 
 
-def _summarise(quantity: str, cell: Cell, limits: np.ndarray) -> Coverage:
-    truth, low, high, usual_low, usual_high = limits[~np.isnan(limits[:, 1])].T
-    default = float(np.mean((low <= truth) & (truth <= high)))
-    held = (usual_low <= truth) & (truth <= usual_high)
-    conventional = nan if np.isnan(usual_low).all() else float(held.mean())
-    both = np.isfinite(high - low) & np.isfinite(usual_high - usual_low)
-    width = float(np.sum((high - low)[both]) / np.sum((usual_high - usual_low)[both])) if both.any() else nan
-    return Coverage(quantity, cell.design, len(truth), default, conventional, width)
+def _outcomes(trial: Trial, found: Estimate) -> dict[str, float]:
+    held = float(found.low <= trial.truth <= found.high)
+    outcomes = {"coverage": held, "honest": float(held or not found.reliable)}
+    if not isinstance(trial, Contrast):
+        return outcomes
+    if abs(trial.truth) > 1e-12:
+        return outcomes | {"power": float(found.shown(LEVEL) == np.sign(trial.truth))}
+    outcomes["error"] = float(found.shown(LEVEL) != 0)
+    if not isnan(trial.margin):
+        limits = [found.low, *(one.estimate.low for one in found.checks)]
+        outcomes["non_inferiority"] = float(np.nanmin(limits) > -trial.margin)
+    return outcomes
+
+
+def shortfalls(means: pd.Series) -> list[str]:
+    """How a family's means depart from the standard. Power counts against a method that meets it too."""
+    found = []
+    for name, (low, high) in {"coverage": COVERAGE, "error": ERROR}.items():
+        if not low <= round(means.get(name, nan), 3) <= high and not isnan(means.get(name, nan)):
+            found.append(
+                f"{'type I error' if name == 'error' else name} {'low' if means[name] < low else 'high'}"
+            )
+    sound = means.get("usual_coverage", nan) >= COVERAGE[0] and not means.get("usual_error", nan) > ERROR[1]
+    for name in ("power", "non_inferiority"):
+        if sound and means.get(f"usual_{name}", nan) - means.get(name, nan) > POWER_LOST:
+            found.append(f"{name.replace('_', '-')} low")
+    return found

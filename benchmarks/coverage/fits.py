@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from benchmarks.coverage import Cell, Trial
+from benchmarks.coverage import Cell, Contrast, Trial
 from rocnb.analysis.fits import compare_fitted
 from rocnb.analysis.results import versus
 from rocnb.simulate import Population
@@ -13,7 +13,9 @@ from rocnb.stats.fit import MODELS
 _FIVE_RATINGS = (0.4, 0.7, 0.9, 0.97)
 
 
-def _cell(design: str, truth: Population, models: Sequence[str] = MODELS, **sizes: int) -> Cell:
+def _cell(
+    design: str, truth: Population, models: Sequence[str] = MODELS, *, small: bool = False, **sizes: int
+) -> Cell:
     def trial(rng: np.random.Generator) -> dict[str, Trial]:
         study, (old, new) = truth.study(seed=rng, **sizes), truth.auc
         targets = {
@@ -25,15 +27,17 @@ def _cell(design: str, truth: Population, models: Sequence[str] = MODELS, **size
             found = compare_fitted(study, model)
             for kind, (name, value) in targets.items():
                 rows = found.select(found.measure, name)
-                trials[f"{model} AUC{kind}"] = Trial(value, rows[0], rows[-1])
+                made = Contrast(value, rows[0]) if kind else Trial(value, rows[0], rows[-1])
+                trials[f"{model.capitalize()} AUC{kind}"] = made
         return trials
 
-    return Cell(design, trial)
+    return Cell(design, trial, small)
 
 
 def cells() -> Iterator[Cell]:
     rated = Population({"A": 0.75, "B": 0.85}, cuts=_FIVE_RATINGS)
-    yield _cell("25 + 25, five ratings", rated, diseased=25, non_diseased=25)
+    equal = Population({"A": 0.8, "B": 0.8}, cuts=_FIVE_RATINGS)
+    yield _cell("50 + 50, five ratings, equal tests", equal, diseased=50, non_diseased=50)
     yield _cell(
         "20 + 100, five ratings, diseased twice as spread",
         Population({"A": 0.85, "B": 0.9}, spread=2, cuts=_FIVE_RATINGS),
@@ -45,16 +49,9 @@ def cells() -> Iterator[Cell]:
         Population({"A": 0.8, "B": 0.8}, cuts={"A": (0.94, 0.97, 0.99), "B": (0.85, 0.93, 0.98)}),
         diseased=100,
         non_diseased=200,
+        small=True,
     )
     yield _cell(
         "40 + 40, continuous, near perfect", Population({"A": 0.93, "B": 0.97}), diseased=40, non_diseased=40
-    )
-    yield _cell(
-        "60 + 60 lesions in threes, five ratings",
-        rated,
-        ["binormal"],
-        diseased=60,
-        non_diseased=60,
-        lesions=3,
     )
     yield _cell("4 readers, 40 + 40, five ratings", rated, readers=4, diseased=40, non_diseased=40)

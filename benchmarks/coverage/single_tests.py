@@ -2,59 +2,48 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, partial
+from itertools import product
 
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from benchmarks.coverage import Cell, Trial
+from benchmarks.coverage import Cell, Contrast, Trial
+from benchmarks.coverage.scores import KINDS, NORMAL, PILED, RATED, Kind
 from rocnb.analysis.cutoffs import YOUDEN, choose_cutoffs
 from rocnb.analysis.operating_points import at_cutoffs
 from rocnb.stats import auc_difference, proportions
 from rocnb.stats.auc import Area
-from rocnb.stats.curve import Curve
-from rocnb.stats.estimate import Bools, Floats, Ints, wald
+from rocnb.stats.estimate import Bools, Floats, Ints, difference, wald
 from rocnb.stats.mcnemar import unpaired_difference
 from rocnb.stats.partial_auc import mean_sensitivity
 from rocnb.study import Scale, Study
 
-RATINGS = (-0.3, 0.4, 1.0, 1.7)
-PILED = (0.85, 1.2, 1.6, 2.1)  # four in five non-diseased cases get the lowest rating
 PREVALENCE = 0.1
 
 
 @dataclass(frozen=True)
 class Test:
-    """Binormal scores, whose AUC is `auc` until they are cut into ratings."""
+    """Binormal scores, whose AUC is `auc` until they are made into their kind."""
 
     auc: float
     spread: float = 1.0  # the diseased cases' standard deviation
-    edges: tuple[float, ...] = ()
+    kind: Kind = NORMAL
 
     @property
     def mean(self) -> float:
         return float(ndtri(self.auc) * np.hypot(1, self.spread))
 
-    def score(self, truth: Bools, noise: Floats) -> Floats:
-        latent = np.where(truth, self.mean + self.spread * noise, noise)
-        return np.searchsorted(self.edges, latent).astype(float) if self.edges else latent
+    def score(self, ill: Bools, noise: Floats) -> Floats:
+        return self.kind.score(np.where(ill, self.mean + self.spread * noise, noise))
 
-    @cached_property
-    def curve(self) -> Curve:
-        """The population's curve, as that of a hundred million cases of each kind."""
-        edges = np.concatenate([[-np.inf], self.edges or np.linspace(-6, 12, 4000), [np.inf]])
-        ill, well = (np.diff(np.round(1e8 * ndtr(x))) for x in ((edges - self.mean) / self.spread, edges))
-        return Curve.from_counts(diseased=ill, non_diseased=well)
-
-    def mean_sensitivity(self, low: float) -> float:
-        """The true partial area from specificity `low` to 1, over the width of that range."""
-        rate = np.minimum(self.curve.false_positive_rate, 1 - low)
-        height = np.minimum(self.curve.sensitivity, self.curve.sensitivity_at(low))
-        return float(np.trapezoid(height, rate)) / (1 - low)
+    @cache  # noqa: B019, since tests are few
+    def area(self, low: float = 0) -> float:
+        return self.kind.area((self.mean, self.spread), low=low)
 
     def rates(self, cutoff: float) -> tuple[float, float]:
         """True sensitivity and specificity."""
-        edge = (-np.inf, *self.edges)[int(cutoff)] if self.edges else cutoff
+        edge = (-np.inf, *self.kind.edges)[int(cutoff)] if self.kind.edges else cutoff
         return float(ndtr((self.mean - edge) / self.spread)), float(ndtr(edge))
 
 
@@ -87,11 +76,11 @@ class Cases:
 
 def _one_area(cases: Cases, test: Test, rng: np.random.Generator) -> dict[str, Trial]:
     truth, noise, cluster = cases.draw(rng)
-    score = test.score(truth, noise[0])
+    score = test.score(test.kind.ill(truth, rng), noise[0])
     whole, part = Area.of(truth, score, cluster), mean_sensitivity(truth, score, cluster, low=0.8, high=1)
     return {
-        "AUC": Trial(test.curve.area, whole.default(), whole.conventional()),
-        "Partial AUC": Trial(test.mean_sensitivity(0.8), part.default(), part.conventional()),
+        "AUC": Trial(test.area(), whole.default(), whole.conventional()),
+        "Partial AUC": Trial(test.area(0.8), part.default(), part.conventional()),
     }
 
 
@@ -99,17 +88,23 @@ def _two_areas(
     cases: Cases, other: Cases | None, tests: tuple[Test, Test], correlation: float, rng: np.random.Generator
 ) -> dict[str, Trial]:
     truth, noise, cluster = cases.draw(rng, correlation)
-    new = truth, tests[0].score(truth, noise[0]), cluster
+    ill = tests[0].kind.ill(truth, rng)
+    new = truth, tests[0].score(ill, noise[0]), cluster
     if other:
         truth, noise, cluster = other.draw(rng)
-    reference = truth, tests[1].score(truth, noise[1]), cluster
+        ill = tests[1].kind.ill(truth, rng)
+    reference = truth, tests[1].score(ill, noise[1]), cluster
     compare, kind = (auc_difference.unpaired, "Unpaired") if other else (auc_difference.paired, "Paired")
     trials = {}
     for name, low in (("AUC", 0.0), ("partial AUC", 0.8)):
         area = partial(mean_sensitivity, low=low, high=1) if low else Area.of
         found = compare(area(*new), area(*reference))
-        true = [test.mean_sensitivity(low) for test in tests]
-        trials[f"{kind} {name} difference"] = Trial(true[0] - true[1], found[0], found[-1])
+        true = [test.area(low) for test in tests]
+        usual, margin = found[0 if other else -1], 0.2 if low else 0.1
+        clustered = "" if cluster is None else ", clusters"
+        trials[f"{kind} difference in {name}{clustered}"] = Contrast(
+            true[0] - true[1], found[0], usual, margin
+        )
     return trials
 
 
@@ -144,8 +139,8 @@ def _at_declared_cutoff(
             1 - float(proportions.post_test(PREVALENCE, ratios[1])),
             found.get("npv", "a", prevalence=PREVALENCE),
         ),
-        "Paired sensitivity difference": Trial(
-            other - sensitivity, change, wald(change.value, change.se, "")
+        "Paired difference in sensitivity": Contrast(
+            other - sensitivity, change, difference(change.value, change.se, ""), 0.2
         ),
     }
 
@@ -157,23 +152,26 @@ def _two_proportions(
     k = rng.binomial(sizes, true).tolist()
     found = unpaired_difference(k[0], sizes[0], k[1], sizes[1])
     return {
-        "Unpaired sensitivity difference": Trial(true[0] - true[1], found, wald(found.value, found.se, ""))
+        "Unpaired difference in sensitivity": Contrast(
+            true[0] - true[1], found, difference(found.value, found.se, "")
+        )
     }
 
 
 def _at_chosen_cutoff(cases: Cases, test: Test, rng: np.random.Generator) -> dict[str, Trial]:
     truth, noise, cluster = cases.draw(rng)
     study = Study.from_reads(truth, test.score(truth, noise[0]), cluster=cluster)
-    found = choose_cutoffs(study, target_sensitivity=0.98, resamples=100, seed=int(rng.integers(2**32)))
+    found = choose_cutoffs(study, target_sensitivity=0.9, resamples=100, seed=int(rng.integers(2**32)))
     if not found.rows:
         return {}
     sensitivity, specificity = test.rates(found.chosen["score", YOUDEN][0])
+    alarms, finds = test.kind.rates((test.mean, test.spread))
     trials = {
         "Sensitivity at 90% specificity": Trial(
-            float(test.curve.sensitivity_at(0.9)), *found.select("sensitivity", specificity=0.9)
+            float(np.interp(0.1, alarms, finds)), *found.select("sensitivity", specificity=0.9)
         ),
-        "Specificity at 98% sensitivity": Trial(
-            float(test.curve.mirrored().sensitivity_at(0.98)), *found.select("specificity", sensitivity=0.98)
+        "Specificity at 90% sensitivity": Trial(
+            1 - float(np.interp(0.9, finds, alarms)), *found.select("specificity", sensitivity=0.9)
         ),
     }
     for measure, true in (("sensitivity", sensitivity), ("specificity", specificity)):
@@ -183,69 +181,60 @@ def _at_chosen_cutoff(cases: Cases, test: Test, rng: np.random.Generator) -> dic
 
 
 def _named(*tests: Test) -> str:
-    kind = {(): "", RATINGS: ", five ratings", PILED: ", ratings piled at the lowest"}[tests[0].edges]
     spread = f", diseased SD × {tests[0].spread:g}" if tests[0].spread != 1 else ""
-    return f"AUC {' and '.join(f'{test.curve.area:.2f}' for test in tests)}{kind}{spread}"
+    areas = " and ".join(dict.fromkeys(f"{test.area():.2f}" for test in tests))
+    return f"{tests[0].kind.name}, AUC {areas}{spread}"
 
 
 def cells() -> Iterator[Cell]:
-    small, middling, large, lopsided = Cases(20, 20), Cases(50, 50), Cases(100, 100), Cases(10, 90)
-    clustered, mixed = Cases(12, 12, 5), Cases(8, 8, 8, mixed=True)
-    for cases, test in [
-        (Cases(10, 10), Test(0.8)),
-        (small, Test(0.7)),
-        (small, Test(0.97)),
-        (lopsided, Test(0.9)),
-        (Cases(20, 200), Test(0.9, 2)),
-        (middling, Test(0.99)),
-        (large, Test(0.85)),
-        (middling, Test(0.85, edges=RATINGS)),
-        (small, Test(0.8, edges=PILED)),
-        (large, Test(0.7, edges=PILED)),
-        (Cases(50, 200), Test(0.85, 1.5, PILED)),
-        (clustered, Test(0.85)),
-        (mixed, Test(0.95)),
-    ]:
+    few, middling, large, lopsided = Cases(30, 30), Cases(50, 50), Cases(100, 100), Cases(25, 100)
+    small, rare, clustered, mixed = (
+        Cases(20, 20),
+        Cases(10, 90),
+        Cases(20, 20, 5),
+        Cases(12, 12, 8, mixed=True),
+    )
+    single = [
+        (cases, Test(auc, kind=kind))
+        for kind in (*KINDS, PILED)
+        for cases, auc in ((few, 0.75), (lopsided, 0.9), (large, 0.85))
+    ]
+    single += [(small, Test(0.97)), (rare, Test(0.9)), (Cases(20, 200), Test(0.9, 2)), (middling, Test(0.99))]
+    for cases, test in [*single, (clustered, Test(0.85)), (mixed, Test(0.9))]:
         yield Cell(f"{cases}, {_named(test)}", partial(_one_area, cases, test))
-    for cases, other, tests, r in [
-        (small, None, (Test(0.97), Test(0.9)), 0.5),
-        (small, None, (Test(0.97), Test(0.9)), 0.8),
-        (small, None, (Test(0.8), Test(0.8)), 0.5),
-        (small, None, (Test(0.95), Test(0.95)), 0.5),
-        (lopsided, None, (Test(0.8), Test(0.8)), 0.5),
-        (lopsided, None, (Test(0.95), Test(0.8)), 0.5),
-        (Cases(20, 200), None, (Test(0.97, 2), Test(0.85, 2)), 0.5),
-        (lopsided, None, (Test(0.99, 2), Test(0.95, 2)), 0.5),
-        (Cases(20, 200), None, (Test(0.99, 2), Test(0.95, 2)), 0.5),
-        (middling, None, (Test(0.9, edges=PILED), Test(0.8, edges=PILED)), 0.5),
-        (large, None, (Test(0.85), Test(0.8)), 0.5),
-        (clustered, None, (Test(0.8), Test(0.8)), 0.5),
-        (mixed, None, (Test(0.9), Test(0.8)), 0.5),
-        (small, small, (Test(0.97), Test(0.9)), 0),
-        (small, large, (Test(0.95), Test(0.95)), 0),
-        (lopsided, middling, (Test(0.75), Test(0.75)), 0),
-        (middling, middling, (Test(0.85, edges=RATINGS), Test(0.75, edges=RATINGS)), 0),
+
+    def two(cases: Cases, other: Cases | None, *tests: Test, small: bool = False) -> Cell:
+        design = f"{cases}{f' against {other}' if other else ''}, {_named(*tests)}"
+        return Cell(design, partial(_two_areas, cases, other, tests, 0 if other else 0.5), small)
+
+    for kind, new in product(KINDS, (0.8, 0.9)):
+        tests = Test(new, kind=kind), Test(0.8, kind=kind)
+        yield from (two(cases, None, *tests) for cases in (few, lopsided, large))
+        yield from (two(cases, other, *tests) for cases, other in ((middling, middling), (few, large)))
+    for cases, new in product((clustered, mixed), (0.8, 0.9)):
+        yield two(cases, None, Test(new), Test(0.8))
+    for cases, other, aucs, spread in [
+        (small, None, (0.97, 0.94), 1),
+        (small, None, (0.95, 0.95), 1),
+        (Cases(6, 40), None, (0.8, 0.8), 1),
+        (rare, None, (0.99, 0.95), 2),
+        (small, large, (0.95, 0.95), 1),
+        (Cases(6, 40), middling, (0.85, 0.85), 1),
     ]:
-        design = (
-            f"{cases} against {other}, {_named(*tests)}" if other else f"{cases}, {_named(*tests)}, r = {r}"
+        yield two(cases, other, *(Test(auc, spread) for auc in aucs), small=True)
+    for cases, aucs in product((few, lopsided, large, mixed), ((0.8, 0.8), (0.95, 0.8))):
+        yield Cell(
+            f"{cases}, {_named(*map(Test, aucs))}, at a cut-off", partial(_at_declared_cutoff, cases, aucs)
         )
-        yield Cell(design, partial(_two_areas, cases, other, tests, r))
-    for cases, aucs in [
-        (small, (0.8, 0.8)),
-        (lopsided, (0.9, 0.8)),
-        (middling, (0.99, 0.95)),
-        (mixed, (0.85, 0.85)),
-    ]:
-        yield Cell(f"{cases}, {_named(*map(Test, aucs))}", partial(_at_declared_cutoff, cases, aucs))
-    for sizes, shares in [((20, 20), (0.7, 0.7)), ((10, 90), (0.95, 0.8))]:
+    for sizes, shares in product(((30, 30), (20, 90)), ((0.7, 0.7), (0.9, 0.7))):
         design = f"{sizes[0]} against {sizes[1]}, sensitivities near {shares[0]} and {shares[1]}"
         yield Cell(design, partial(_two_proportions, sizes, shares))
     for cases, test in [
-        (small, Test(0.8)),
-        (Cases(40, 40), Test(0.97)),
+        (few, Test(0.8)),
         (lopsided, Test(0.85, 2)),
         (Cases(200, 30), Test(0.8)),
-        (middling, Test(0.85, edges=RATINGS)),
+        (large, Test(0.9)),
+        (middling, Test(0.85, kind=RATED)),
         (clustered, Test(0.8)),
     ]:
-        yield Cell(f"{cases}, {_named(test)}", partial(_at_chosen_cutoff, cases, test))
+        yield Cell(f"{cases}, {_named(test)}, along the curve", partial(_at_chosen_cutoff, cases, test))

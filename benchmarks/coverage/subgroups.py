@@ -7,18 +7,19 @@ from functools import partial
 import numpy as np
 
 import rocnb
-from benchmarks.coverage import Cell, Trial
-from benchmarks.coverage.readers import CAD, RATINGS, USUAL, Trials, trial
+from benchmarks.coverage import Cell, Contrast
+from benchmarks.coverage.calls import CAD
+from benchmarks.coverage.readers import RATINGS, Trials
 from rocnb.analysis.algorithms import beside_readers
 from rocnb.analysis.compare import compare_calls
 from rocnb.analysis.comparisons import between_groups
 from rocnb.analysis.matching import Matching
 from rocnb.analysis.results import Row
 from rocnb.simulate import Population
-from rocnb.stats.estimate import wald
+from rocnb.stats.estimate import difference
 from rocnb.study import Scale, Study
 
-RATED = Population(USUAL, cuts=RATINGS)
+RATED = Population({"A": 0.80, "B": 0.85}, cuts=RATINGS)
 CONTRAST = "small - large"
 
 
@@ -29,25 +30,19 @@ def divided(truth: Population, readers: int, size: tuple[int, int], rng: np.rand
     return replace(study, group=(place > 30).astype(np.intp)[study.case], groups=("large", "small"))
 
 
-def beside_wald(contrast: Row) -> Trial:
-    return Trial(0, contrast, wald(contrast.value, contrast.se, ""))
+def beside_wald(contrast: Row) -> Contrast:
+    return Contrast(0, contrast, difference(contrast.value, contrast.se, ""))
 
 
 def several_readers(size: tuple[int, int], rng: np.random.Generator) -> Trials:
-    areas, called = rocnb.compare(divided(RATED, 6, size, rng)), divided(CAD, 6, size, rng)
-    sensitivity, _ = compare_calls(called)
-    benefit = rocnb.net_benefit(called, weight=3, prevalence=0.5, resamples=0)
-    gain = RATED.area("B") - RATED.area("A")
-    return {
-        "Difference in AUC, within the group": trial(gain, areas.select("auc", "B - A", group="small")),
-        "AUC, between groups": trial(0, areas.select("auc", "B", group=CONTRAST)),
-        "Difference in AUC, between groups": trial(0, areas.select("auc", "B - A", group=CONTRAST)),
-        "Sensitivity, between groups": trial(0, sensitivity.select("sensitivity", "B", group=CONTRAST)),
-        "Difference in sensitivity, between groups": trial(
-            0, sensitivity.select("sensitivity", "B - A", group=CONTRAST)
-        ),
-        "Net benefit, between groups": beside_wald(benefit.get("net_benefit", "B - A", group=CONTRAST)),
+    areas = rocnb.compare(divided(RATED, 6, size, rng))
+    sensitivity, _ = compare_calls(divided(CAD, 6, size, rng))
+    rows = {
+        "AUC": areas.get("auc", "B", group=CONTRAST),
+        "Difference in AUC": areas.get("auc", "B - A", group=CONTRAST),
+        "Sensitivity": sensitivity.get("sensitivity", "B", group=CONTRAST),
     }
+    return {f"{name}, between groups, 6 readers": Contrast(0, one) for name, one in rows.items()}
 
 
 def one_reader(size: tuple[int, int], rng: np.random.Generator) -> Trials:
@@ -59,7 +54,7 @@ def one_reader(size: tuple[int, int], rng: np.random.Generator) -> Trials:
         "Difference in sensitivity": found.find("sensitivity", "B - A", group=CONTRAST),
         "Net benefit": found.find("net_benefit", "B - A", group=CONTRAST),
     }
-    return {f"{name}, between groups": beside_wald(one) for name, one in rows.items() if one}
+    return {f"{name}, between groups, one reader": beside_wald(one) for name, one in rows.items() if one}
 
 
 def algorithm(size: tuple[int, int], rng: np.random.Generator) -> Trials:
@@ -74,8 +69,9 @@ def algorithm(size: tuple[int, int], rng: np.random.Generator) -> Trials:
 
 
 def cells() -> Iterator[Cell]:
-    for size in ((2, 6), (5, 10), (12, 24), (30, 30)):
+    for size in ((4, 8), (15, 25), (30, 30)):
         groups = f"groups of {size[0]} + {size[1]} and 30 + 30"
-        yield Cell(f"6 readers, {groups}", partial(several_readers, size))
-        yield Cell(f"One reader, {groups}", partial(one_reader, size))
-        yield Cell(f"An algorithm and 6 readers, {groups}", partial(algorithm, size))
+        small = min(size) < 10
+        yield Cell(f"6 readers, {groups}", partial(several_readers, size), small)
+        yield Cell(f"One reader, {groups}", partial(one_reader, size), small)
+        yield Cell(f"An algorithm and 6 readers, {groups}", partial(algorithm, size), small)

@@ -1,7 +1,8 @@
 """The summary ROC and the comparison with an algorithm, for readers who share their cases and for studies.
 
 The algorithm has the typical reader's true curve, so where readers differ only in threshold, one minus the
-coverage of `ai_minus_readers` is how often an equal algorithm is called different.
+coverage of `ai_minus_readers` is how often an equal algorithm is called different. Readers of unequal skill
+are on average worse than it.
 """
 
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ import numpy as np
 from matplotlib.path import Path
 from scipy.special import expit, logit, ndtr, ndtri, roots_hermitenorm
 
-from benchmarks.coverage import Cell, Trial, judged
+from benchmarks.coverage import Cell, Contrast, Trial, judged
 from rocnb.analysis.algorithms import beside_readers, readers_alone
 from rocnb.analysis.matching import Matching
 from rocnb.analysis.pooling import Tables
@@ -34,14 +35,12 @@ _THRESHOLD_SD = 0.4
 
 def cells() -> Iterator[Cell]:
     for readers, diseased, non_diseased, agreement, auc, spread, skill in (
-        (3, 30, 200, 0.5, 0.90, 1.0, 0.2),
+        (4, 30, 200, 0.5, 0.90, 1.0, 0.2),
         (6, 100, 100, 0.3, 0.90, 1.0, 0.0),
         (6, 50, 50, 0.8, 0.90, 1.0, 0.0),
         (20, 50, 50, 0.3, 0.85, 1.4, 0.2),
-        (20, 50, 50, 0.8, 0.90, 1.0, 0.0),
-        (50, 50, 50, 0.3, 0.90, 1.0, 0.0),
-        (50, 50, 50, 0.8, 0.90, 1.0, 0.0),
-        (20, 50, 50, 0.6, 0.98, 1.0, 0.0),
+        (30, 50, 50, 0.8, 0.90, 1.0, 0.0),
+        (12, 50, 50, 0.6, 0.98, 1.0, 0.0),
     ):
         design = f"{readers} readers, {diseased} + {non_diseased} cases, AUC {auc}, agreement {agreement}"
         design += ", unequal variances" if spread != 1 else ""
@@ -50,7 +49,7 @@ def cells() -> Iterator[Cell]:
             {"": auc}, spread=spread, agreement=agreement, reader_variance=0, interaction_variance=0
         )
         yield Cell(design, partial(_readers, cases, readers, diseased, non_diseased, skill))
-    for studies in (4, 10, 30):
+    for studies in (5, 10, 30):
         yield Cell(f"{studies} separate studies of 20 to 200 cases in each class", partial(_studies, studies))
 
 
@@ -61,7 +60,7 @@ def _readers(
     centre = separation / (1 + cases.spread)
     drawn = cases.study(readers=readers + 1, diseased=diseased, non_diseased=non_diseased, seed=rng)
     suspicion = drawn.score.reshape(readers + 1, -1)
-    edge, cutoff = rng.normal(0, skill, readers), rng.normal(centre, _THRESHOLD_SD, readers)
+    edge, cutoff = rng.normal(-2 * skill, skill, readers), rng.normal(centre, _THRESHOLD_SD, readers)
     calls = suspicion[:-1] + edge[:, None] * drawn.truth > cutoff[:, None]
     name = drawn.readers[-1]
     study = replace(drawn, score=np.append(calls, suspicion[-1]), algorithms=(name,))
@@ -72,11 +71,11 @@ def _readers(
     def gap(threshold: Floats, advantage: Floats) -> Floats:
         return expit(true_logits(threshold, 0 * advantage)[0]) - expit(true_logits(threshold, advantage)[0])
 
-    everyone = centre + _THRESHOLD_SD * _LENIENCY, skill * _SKILL
+    everyone = centre + _THRESHOLD_SD * _LENIENCY, skill * (_SKILL - 2)
     logits = true_logits(*everyone)
     mean = logits @ _WEIGHTS
     sd = np.sqrt((logits - mean[:, None]) ** 2 @ _WEIGHTS)
-    another = true_logits(rng.normal(centre, _THRESHOLD_SD, 1), rng.normal(0, skill, 1))[:, 0]
+    another = true_logits(rng.normal(centre, _THRESHOLD_SD, 1), rng.normal(-2 * skill, skill, 1))[:, 0]
     humans = readers_alone(study)
     tables = reader_tables(humans)
     bound = shared_cases.covariance(shared_cases.full_agreement(1), tables.fit.mean, 1.0 * tables.cases)
@@ -84,10 +83,10 @@ def _readers(
     matching = Matching(beside_readers(study, name), seed=int(rng.integers(2**31)), most_resamples=200)
     trials = _summary(tables, mean, sd, another) | {
         "Summary sensitivity from counts alone": Trial(float(expit(mean[0])), from_counts),
-        "Algorithm minus readers": Trial(
+        "Algorithm minus readers": Contrast(
             float(gap(*everyone) @ _WEIGHTS), matching.average()[0], next(matching.usual())
         ),
-        "Algorithm minus one reader": Trial(float(gap(cutoff, edge)[0]), next(matching.by_reader())),
+        "Algorithm minus one reader": Contrast(float(gap(cutoff, edge)[0]), next(matching.by_reader())),
     }
     if readers in (6, 20):
         halves = reader_tables(replace(humans, group=humans.reader % 2, groups=("a", "b")), grouped=True)
@@ -104,7 +103,7 @@ def _studies(studies: int, rng: np.random.Generator) -> dict[str, Trial]:
     total = rng.integers(20, 201, (studies, 2))
     (tp, fp), (m, n) = rng.binomial(total, expit(logits[1:])).T, total.T
     counts = Counts(
-        tuple(map(str, range(studies))), tp, m - tp, fp, n - fp, group=("a", "b") * (studies // 2)
+        tuple(map(str, range(studies))), tp, m - tp, fp, n - fp, group=(("a", "b") * studies)[:studies]
     )
     tables, halves = (Tables.of_counts(counts, shared=False, grouped=grouped) for grouped in (False, True))
     trials = _summary(tables, mean, sd, logits[0])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rocnb.analysis.comparisons import quoted_first
 from rocnb.analysis.results import Results, Row, row
 from rocnb.analysis.samples import ONE_CLASS, Sample, pairs, samples, tabulated
 from rocnb.stats import arguments
@@ -14,6 +15,7 @@ from rocnb.stats.auc_difference import paired, unpaired
 from rocnb.stats.band import band
 from rocnb.stats.curve import Curve
 from rocnb.stats.estimate import Bools, Estimate, Floats, Ints
+from rocnb.stats.mcnemar import few_discordant
 from rocnb.stats.resample import areas, percentile
 from rocnb.study import Study
 
@@ -75,7 +77,8 @@ def area_rows(
     def intervals(sample: Sample) -> list[Estimate]:
         if not sample.rarer:
             return [Estimate.missing(ONE_CLASS)]
-        return [area(sample).default(level)] + ([] if sample.too_few else [area(sample).conventional(level)])
+        usual = [] if sample.too_few else [area(sample).conventional(level)]
+        return quoted_first(study, [area(sample).default(level), *usual])
 
     rows = [
         row(measure, estimate, n=len(sample), test=test, group=group)
@@ -86,9 +89,12 @@ def area_rows(
     for pair in pairs(study, found):
         if reason := pair.new.too_few or pair.reference.too_few:
             estimates = [Estimate.missing(reason)]
+        elif pair.paired:
+            first, *others = paired(area(pair.new), area(pair.reference), level=level)
+            estimates = quoted_first(study, [few_discordant(first, pair.discordant), *others])
         else:
-            compare = paired if pair.paired else unpaired
-            estimates = compare(area(pair.new), area(pair.reference), level=level)
+            estimates = unpaired(area(pair.new), area(pair.reference), level=level)
+            estimates = quoted_first(study, estimates, max(len(estimates) - 2, 0))
         differences.append((pair, [pair.row(measure, estimate) for estimate in estimates]))
         if pair.trimmed:
             rows += [

@@ -10,6 +10,7 @@ from rocnb.stats.estimate import Bools
 from rocnb.study import Scale, Study, find
 from rocnb.text import quoted
 
+FEW_READERS = 3  # so few are taken as fixed, since the comparison otherwise has almost no power
 READERS = "readers"  # the name of the readers' side in the result table
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from rocnb.analysis.accuracy import compare_tests
-from rocnb.analysis.panel import calls, cutoff_rule, panel, performance, require_cases
+from rocnb.analysis.panel import calls, cutoff_rule, held_fixed, panel, performance, require_cases
 from rocnb.analysis.partial_auc import BEYOND, Span, span_text, standardised
 from rocnb.analysis.readers import ReaderResults, analyse
 from rocnb.analysis.results import Results, row
@@ -18,19 +18,20 @@ from rocnb.stats.curve import Curve
 from rocnb.stats.estimate import Estimate, logit_wald
 from rocnb.stats.partial_auc import covered_range, passes_last_point
 from rocnb.stats.proportions import post_test
-from rocnb.stats.reader_intervals import unseen_limits, widened
-from rocnb.study import Study
+from rocnb.study import Study, with_intervals
 
 NOT_COVERED = "at least one reader had no false positives at any cut-off"
 
 
-def compare(study: Study, *, level: float = 0.95, fixed: str | None = None) -> Results:
+def compare(
+    study: Study, *, level: float = 0.95, fixed: str | None = None, intervals: str | None = None
+) -> Results:
     """Each test's AUC, averaged over readers, and the differences between tests.
 
-    Readers and cases are both random, unless `fixed` is "readers" or "cases". With one reader this is the
-    paired analysis, which holds for that reader only. Algorithms are left out: see `versus_readers`.
+    Cases are random, and so are three or more readers, unless `fixed` is "readers", "cases" or "none". With
+    one reader this is the paired analysis. Algorithms are left out: see `versus_readers`.
     """
-    study = panel(study, level=level, fixed=fixed)
+    study = panel(with_intervals(study, intervals), level=level, fixed=fixed)
 
     def own_interval(sample: Sample) -> Estimate:
         return auc(sample.truth, sample.score, level=level, cluster=sample.cluster)
@@ -103,13 +104,13 @@ def predictive_values(
         for measure, before, order in (("ppv", prevalence, [0, 1]), ("npv", 1 - prevalence, [1, 0])):
             right, wrong = found.means[order[0]], 1 - found.means[order[1]]
             if right and wrong:
-                spread = found.estimates(1 / np.array([right, wrong])[order], level=level, fixed=fixed)[0]
-                value, df = float(post_test(before, right / wrong)), np.nan_to_num(spread.df, nan=np.inf)
+                slopes = 1 / np.array([right, wrong])[order]
+                spread = found.estimate(slopes, level=level, fixed=held_fixed(part, fixed))
+                if not spread.se:  # readers who agree by chance, with no covariance between them
+                    spread = found.estimate(slopes, level=level, fixed="readers")
+                value, df = float(post_test(before, right / wrong)), spread.degrees
                 method = f"Bayes' theorem on the readers' averages; {spread.method}; logit scale"
                 estimate = logit_wald(value, spread.se * value * (1 - value), method, level=level, df=df)
-                if fixed != "cases":
-                    fewest, most = unseen_limits(wrong, (part.n_diseased, part.n_non_diseased)[order[1]])
-                    estimate = widened(estimate, *post_test(before, [right / most, right / fewest]).tolist())
             else:
                 estimate = Estimate.missing("no read was wrong in this direction, or none was right")
             rows.append(row(measure, estimate, n=len(part.truth), test=test, prevalence=prevalence))

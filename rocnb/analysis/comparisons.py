@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
-from math import inf, isnan, nan
+from math import isnan, nan
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,11 +11,13 @@ from scipy import special
 
 from rocnb.analysis.results import Results, Row, row, versus
 from rocnb.errors import InputError
-from rocnb.stats.between_groups import independent
-from rocnb.stats.estimate import holm
-from rocnb.study import Study
+from rocnb.stats.estimate import Check, Estimate, critical, difference, holm
+from rocnb.stats.recovered import recovered
+from rocnb.study import Counts, Study
 
 HOLM = "Holm-adjusted"
+INDEPENDENT_GROUPS = "Wald test between independent groups"
+_SMALL_GROUP = 15  # cases behind a group's estimate
 _ALL_PAIRS_UP_TO = 5
 
 
@@ -49,38 +51,30 @@ def is_difference(one: Row, study: Study) -> bool:
     return one.test not in study.tests or (bool(one.group) and one.group not in study.groups)
 
 
-def adjusted(results: Results, one: Row) -> Row | None:
-    """The row with this comparison's Holm-adjusted p-value, if it was one of several."""
-    rows = results.select(one.measure, one.test, group=one.group, **one.setting)
-    return next((other for other in rows if HOLM in other.method), None)
+def quoted_first(study: Study | Counts, estimates: Sequence[Estimate], usual: int = -1) -> list[Estimate]:
+    """The default comes first, unless the study asks for the conventional one, which is at `usual`."""
+    if not study.conventional:
+        return list(estimates)
+    others = list(estimates)
+    return [replace(others.pop(usual), checks=()), *others]
 
 
-def unadjusted(results: Results, one: Row) -> Row:
-    rows = results.select(one.measure, one.test, group=one.group, **one.setting)
-    return next(other for other in rows if HOLM not in other.method)
-
-
-def with_holm(family: Sequence[list[Row]], *, default: bool = True) -> Iterator[Row]:
-    """Each comparison's rows; and, if there are several comparisons, its first row with an adjusted p-value.
-
-    That row goes first if it is to be the `default`, and otherwise last.
-    """
+def with_holm(family: Sequence[list[Row]]) -> Iterator[Row]:
+    """Each comparison's rows. Of several, the first gains Holm's p-value, which is listed last too."""
     adjusted = holm([rows[0].p for rows in family])
     tested = np.count_nonzero(~np.isnan(adjusted))
-    for rows, p in zip(family, adjusted, strict=True):
+    for (first, *others), p in zip(family, adjusted.tolist(), strict=True):
         if tested < 2 or isnan(p):
-            yield from rows
+            yield from [first, *others]
             continue
-        extra = replace(rows[0], p=float(p), method=f"{rows[0].method}; p {HOLM} for {tested} comparisons")
-        yield from [extra, *rows] if default else [*rows, extra]
+        own = replace(first, p=p, method=f"{first.method}; p {HOLM} for {tested} comparisons")
+        yield from [replace(first, p_adjusted=p), *others, own]
 
 
-def between_groups(
-    rows: Iterable[Row], level: float, *, default: bool = True, cases: int = 0
-) -> Iterator[Row]:
+def between_groups(rows: Iterable[Row], level: float, *, cases: int = 0) -> Iterator[Row]:
     """From the rows of one quantity within groups, how it differs between them.
 
-    `default` is as for `with_holm`. `cases` is their number, if the groups share them.
+    The groups are taken as independent. `cases` is their number, if the groups share them.
     """
     defaults: dict[str, Row] = {}
     for one in rows:
@@ -90,24 +84,28 @@ def between_groups(
     for pair in contrasts(tuple(sound)):
         new, reference = (sound[group] for group in pair)
         names: dict[str, Any] = {"n": cases or new.n + reference.n, "test": new.test, "group": versus(*pair)}
-        family.append([row(new.measure, independent(new, reference, level=level), **names, **new.setting)])
-    return with_holm(family, default=default)
+        change = recovered(new, reference.scaled(-1), level=level)
+        if new.se and reference.se and isnan(new.df) and isnan(reference.df):
+            change = difference(change.value, change.se, INDEPENDENT_GROUPS, level=level)
+        if not (new.reliable and reference.reliable) or min(new.n, reference.n) < _SMALL_GROUP:
+            change = change.doubted(recovered(new.cautious, reference.cautious.scaled(-1), level=level))
+        family.append([row(new.measure, change, **names, **new.setting)])
+    return with_holm(family)
+
+
+def on_margin_scale(measure: str) -> str:
+    """A margin in partial AUC is always on the standardised scale."""
+    return "partial_auc_standardised" if measure == "partial_auc" else measure
 
 
 def against_margin(study: Study, results: Results, measures: Iterable[str], margin: float | None) -> Results:
-    """Whether each test is no worse than the reference by more than a margin. Without one, no rows.
-
-    With one reader the lower limit decides and there is no p-value, since not every default interval then
-    comes from a standard error.
-    """
+    """Whether each test is no worse than the reference by more than a margin. Without one, no rows."""
     if margin is None:
         return Results((), level=results.level)
     rows: list[Row] = []
-    for measure in measures:
-        listed = (results.find(measure, versus(new, study.reference)) for new in study.tests[1:])
-        changes = [unadjusted(results, one) for one in listed if one]
-        judge = non_inferiority if len(study.humans) > 1 else _by_lower_limit
-        rows += with_holm([[judge(one, margin)] for one in changes])
+    for measure in map(on_margin_scale, measures):
+        changes = (results.find(measure, versus(new, study.reference)) for new in study.tests[1:])
+        rows += with_holm([[non_inferiority(one, margin, results.level)] for one in changes if one])
     if not any(one.exists for one in rows):
         raise InputError(
             "--margin cannot apply here, because the tests cannot be compared by the primary measure.\n"
@@ -116,18 +114,27 @@ def against_margin(study: Study, results: Results, measures: Iterable[str], marg
     return Results(tuple(rows), level=results.level)
 
 
-def non_inferiority(change: Row, margin: float) -> Row:
-    """The same difference, with the one-sided p-value against a loss as large as the margin."""
-    if not change.se > 0:
-        return _by_lower_limit(change, margin)
-    p = special.stdtr(inf if isnan(change.df) else change.df, -(change.value + margin) / change.se)
-    return _judged(change, margin, float(p), "one-sided test of non-inferiority")
+def non_inferiority(change: Row, margin: float, level: float) -> Row:
+    """The same difference, with the one-sided p-value against a loss as large as the margin.
+
+    The p-value comes from the lower limit, so the two agree even where the interval is lopsided.
+    """
+    se, p = (change.value - change.low) / critical(level, change.degrees), nan
+    if se > 0:
+        p = float(special.stdtr(change.degrees, -(change.value + margin) / se))
+    checks = tuple(one for one in change.checks if not isnan(one.estimate.low))
+    setting = {**change.setting, "margin": margin}
+    return replace(
+        change.noting("one-sided test of non-inferiority"),
+        p=p,
+        p_adjusted=nan,
+        checks=checks,
+        setting=setting,
+    )
 
 
-def _by_lower_limit(change: Row, margin: float) -> Row:
-    outcome = "non-inferior" if change.low > -margin else "non-inferiority not shown"
-    return _judged(change, margin, nan, outcome)
-
-
-def _judged(change: Row, margin: float, p: float, remark: str) -> Row:
-    return replace(change.noting(remark), p=p, setting={**change.setting, "margin": margin})
+def beyond_margin(tested: Row) -> Estimate:
+    """A row from `non_inferiority`, measured from the largest acceptable loss and with two-sided p-values."""
+    moved = tested.scaled(1, tested.setting["margin"])
+    checks = tuple(Check(by, replace(one, p=nan)) for by, one in moved.checks)
+    return replace(moved, p=nan, p_adjusted=2 * tested.p_adjusted if moved.value > 0 else nan, checks=checks)

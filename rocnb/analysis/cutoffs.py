@@ -10,7 +10,7 @@ import numpy as np
 from rocnb.analysis.results import RATES, Results, Row, row
 from rocnb.analysis.samples import RESAMPLES, Sample, samples
 from rocnb.stats import cutoffs
-from rocnb.stats.band import band
+from rocnb.stats.band import COMBINED, band
 from rocnb.stats.estimate import Estimate
 from rocnb.stats.partial_auc import passes_last_point
 from rocnb.stats.proportions import clustered, wilson
@@ -78,7 +78,8 @@ def choose_cutoffs(
         drawn += [len(resampled.tp)] if resampled else []
         found = []
         for fixed, target in targets.items():
-            found += _at_target(sample, resampled, fixed, target, level)
+            each = _at_target(sample, resampled, fixed, target, level)
+            found += each[::-1] if study.conventional else each
         for name, (rule, terms) in rules.items():
             scores = sample.curve.cutoffs[cutoffs.best(sample.curve, rule)].tolist()
             optimism = cutoffs.optimism(resampled, rule) if resampled else None
@@ -123,7 +124,7 @@ def _at_target(
     if fixed == "sensitivity":
         curve, effects, resampled = curve.mirrored(), effects[::-1], resampled and resampled.mirrored()
     value, low, high = map(float, band(curve, target, level=level, design_effects=effects))
-    method = "interpolated; " + clustered("combined Wilson intervals", max(effects))
+    method = "interpolated; " + clustered(COMBINED, max(effects))
     if target > curve.specificity[1] or passes_last_point(curve, target):
         method += f"; {BEYOND}"
     estimates = [Estimate(value, low=low, high=high, method=method)]

@@ -10,7 +10,8 @@ from rocnb.analysis.readers import ReaderResults, analyse
 from rocnb.analysis.results import Results, Row, row, versus
 from rocnb.analysis.samples import Sample
 from rocnb.stats.curve import Curve
-from rocnb.stats.estimate import Estimate
+from rocnb.stats.estimate import Estimate, difference
+from rocnb.stats.extrapolation import MUCH_UNDETERMINED, undetermined_area
 from rocnb.stats.fit import Fit
 from rocnb.stats.fitted_auc import Fitter
 from rocnb.study import Study
@@ -19,7 +20,6 @@ from rocnb.text import readers_named
 Cell = tuple[str, str]  # test and reader
 
 _INFLUENCE = "the influence function stood in for a degenerate refit"
-BORROWED = "variance no less than the binormal fit's"
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -56,22 +56,29 @@ def compare_fitted(
         fits={cell: one.fit for cell, one in solved.items()},
         approximated=tuple(cell for cell, one in solved.items() if one.own.approximated),
     )
-
-    def analysed(metric: Fitter) -> FittedAreas:
-        return _across_readers(study, metric, found, fixed) if several else _one_reader(study, metric, found)
-
-    default = analysed(fitter)
-    if not any(one.borrowed for one in solved.values()):
-        return default
-    plain = analysed(replace(fitter, borrow=False))
-    errors = {(one.test, one.reader, one.se) for one in plain}
-    changed = {
-        (one.test, one.reader)
-        for one in default
-        if one.se > 0 and (one.test, one.reader, one.se) not in errors
+    found = _across_readers(study, fitter, found, fixed) if several else _one_reader(study, fitter, found)
+    # A mostly extrapolated curve takes its shape from a few false positives, and its jackknife is too calm.
+    # So is that of a proper curve which has been pushed against the chance line.
+    loose = {cell for cell, curve in curves.items() if undetermined_area(curve) > MUCH_UNDETERMINED}
+    loose |= {
+        cell for cell, fit in found.fits.items() if model == "proper" and fit.exists and fit.auc < 0.501
     }
-    rows = [one.noting(BORROWED) if (one.test, one.reader) in changed else one for one in default]
-    return replace(default, rows=(*rows, *(one for one in plain if (one.test, one.reader) in changed)))
+    sides = {versus(*pair): pair for pair in contrasts(study.tests)}
+
+    def judged(one: Row) -> Row:
+        resting = [
+            curve
+            for (test, reader), curve in curves.items()
+            if (test, reader) in loose
+            and test in sides.get(one.test, [one.test])
+            and one.reader in ("", reader)
+        ]
+        if not resting or not one.reliable or not one.low < one.high or (several and not one.reader):
+            return one
+        df = max(min(float(curve.fp[-2]) for curve in resting), 1)
+        return one.doubted(difference(one.value, one.se, "", level=level, df=df))
+
+    return replace(found, rows=tuple(map(judged, found)))
 
 
 def _one_reader(study: Study, fitter: Fitter, found: FittedAreas) -> FittedAreas:
@@ -98,7 +105,8 @@ def _across_readers(study: Study, fitter: Fitter, found: FittedAreas, fixed: str
     def own_interval(sample: Sample) -> Estimate:
         area = fitter.area(sample.truth, sample.score, sample.cluster)
         reason = fitter.solve([area.curve])[0].fit.reason
-        return Estimate.missing(f"no fit: {reason}") if reason else area.default(found.level)
+        interval = area.conventional if study.conventional else area.default
+        return Estimate.missing(f"no fit: {reason}") if reason else interval(found.level)
 
     # A test that no reader's curve fits, such as a yes/no test, must not take every reader with it.
     tests = tuple(dict.fromkeys(test for (test, _), one in found.fits.items() if one.exists))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from math import sqrt
 
 import numpy as np
 
@@ -14,10 +15,11 @@ from rocnb.stats.estimate import Estimate, Ints, difference
 from rocnb.stats.fingerprints import fingerprints
 from rocnb.stats.matched import Matched, match
 from rocnb.stats.obuchowski_rockette import Performance
-from rocnb.stats.reader_intervals import floored, least_variance
+from rocnb.stats.reader_intervals import floored
 from rocnb.study import Study
 
 MATCHED, AT_AVERAGE = "ai_minus_readers", "ai_minus_average_point"
+RAISED = "standard error raised to its floor"
 
 
 @dataclass(frozen=True)
@@ -60,14 +62,16 @@ class Matching:
         return Performance.from_resamples(gaps[0], gaps[1:])
 
     def average(self) -> list[Row]:
-        first, *others = map(
-            self._named, self._performance.estimates([1], level=self.level, fixed=self.fixed)
-        )
+        plain = self._named(self._performance.contrast([1], level=self.level, fixed=self.fixed))
         diseased = self._diseased(np.arange(len(self.pair.truth)))
-        # An average over readers needs half the floor of one reader: with no disagreement at all, its limits
-        # are then the familiar 3/n. With cases fixed, only a variance of zero needs one.
-        least = least_variance([diseased]) / 2 if self.fixed != "cases" or first.se == 0 else 0
-        return [self._row(MATCHED, one) for one in [*floored(first, least, level=self.level), *others]]
+        # The variance of two discordant cases: with no disagreement at all, the limits are the familiar 3/n.
+        # With cases fixed, only a variance of zero needs a floor.
+        least = sqrt(2) / diseased if self.fixed != "cases" or plain.se == 0 else 0
+        estimates = [
+            *floored(plain, least, level=self.level, remark=RAISED),
+            *(self._named(one.estimate) for one in plain.checks),
+        ]
+        return [self._row(MATCHED, one.clipped(-1, 1)) for one in estimates]
 
     def usual(self) -> Iterator[Row]:
         """The algorithm's curve against the readers' average point, and the two heights that explain it."""
@@ -91,8 +95,11 @@ class Matching:
             cases = self.pair.reads(READERS, reader).case
             plain = self._named(difference(float(gap), float(se), "this reader only", level=self.level))
             at = Estimate(float(height), method="the algorithm's, at this reader's specificity")
-            gaps = floored(plain, least_variance([self._diseased(cases)]), level=self.level)
-            for measure, one in [*((MATCHED, one) for one in gaps), ("matched_sensitivity", at)]:
+            gaps = floored(plain, 2 / self._diseased(cases), level=self.level, remark=RAISED)
+            for measure, one in [
+                *((MATCHED, one.clipped(-1, 1)) for one in gaps),
+                ("matched_sensitivity", at),
+            ]:
                 yield row(measure, one, n=len(cases), test=self.pair.tests[1], reader=reader)
 
     def _named(self, estimate: Estimate) -> Estimate:

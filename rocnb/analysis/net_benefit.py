@@ -12,15 +12,26 @@ from rocnb.analysis.compare import compare_calls
 from rocnb.analysis.comparisons import with_holm
 from rocnb.analysis.net_benefit_bootstrap import bootstrap
 from rocnb.analysis.operating_points import at_cutoffs
-from rocnb.analysis.panel import calls, panel, performance, require_cases, shortage, users_of_both
+from rocnb.analysis.panel import (
+    calls,
+    discordant,
+    held_fixed,
+    panel,
+    performance,
+    require_cases,
+    shortage,
+    users_of_both,
+)
 from rocnb.analysis.readers import groups_apart
 from rocnb.analysis.results import RATES, Results, Row, row, versus
-from rocnb.analysis.samples import COMPLETE_PAIRS, RESAMPLES
+from rocnb.analysis.samples import COMPLETE_PAIRS, RESAMPLES, Pair, Sample
 from rocnb.errors import InputError
-from rocnb.stats import arguments, clusters, metrics
+from rocnb.stats import arguments, metrics
 from rocnb.stats.estimate import Estimate
+from rocnb.stats.mcnemar import few_discordant
 from rocnb.stats.net_benefit import Tradeoff, exchange_rate, related_measures
-from rocnb.study import Study
+from rocnb.stats.recovered import recovered
+from rocnb.study import Study, with_intervals
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -29,7 +40,7 @@ class NetBenefit(Results):
     tradeoffs: Mapping[str, Tradeoff]  # by the name of the new test
     weight: float | None
     prevalence: float | None
-    fixed: str | None
+    fixed: str
 
 
 def net_benefit(
@@ -41,13 +52,14 @@ def net_benefit(
     fixed: str | None = None,
     seed: int = 1,
     resamples: int = RESAMPLES,
+    intervals: str | None = None,
 ) -> NetBenefit:
     """Change in sensitivity + change in specificity × (1/W) × (1 − p)/p, for each test against the reference.
 
     One more true positive is worth `weight` more false positives, where the disease has this `prevalence`.
     Neither has a default: without both there is no net benefit, only the changes that it would rest on.
     """
-    study = panel(study, level=level, fixed=fixed)
+    study = panel(with_intervals(study, intervals), level=level, fixed=fixed)
     _check(study, weight, prevalence, seed, resamples)
     require_cases(study)
     called = calls(study)
@@ -70,16 +82,16 @@ def net_benefit(
         rows.append(row("net_reclassification_index", trade.estimates(1.0)[0], **names))
         if rate is None:
             continue
-        estimates = trade.estimates(rate)
+        estimates = _estimates(pair, trade, rate)
         if resamples and not trade.one_reader:
             estimates.append(bootstrap(pair, rate, trade, resamples, seed))
         families[""].append([row("net_benefit", one, **names, **stated) for one in estimates])
         for measure, factor in related_measures(**stated).items():
             rows.append(row(measure, estimates[0].scaled(factor), **names, **stated))
         if trade.performance.crossed and not trade.one_reader:
-            for reader, n, one in zip(
-                pair.readers, _cases_per_reader(pair), trade.by_reader(rate), strict=True
-            ):
+            for reader, n in zip(pair.readers, _cases_per_reader(pair), strict=True):
+                sensitivity, specificity = changes.rates(name, reader=reader)
+                one = recovered(sensitivity, specificity.scaled(rate), level=level).noting("this reader only")
                 rows.append(row("net_benefit", one, n=n, test=name, reader=reader, **stated))
         within, between = _by_group(pair, rate, level, fixed, {"test": name, **stated})
         for found in within:
@@ -88,14 +100,16 @@ def net_benefit(
     benefits = [one for family in families.values() for one in with_holm(family)]
     counts = [] if prevalence is None else _per_thousand(changes, study, prevalence)
     every = (*benefits, *changes, *counts, *rows)
-    return NetBenefit(every, level=level, study=study, tradeoffs=tradeoffs, fixed=fixed, **stated)
+    return NetBenefit(
+        every, level=level, study=study, tradeoffs=tradeoffs, fixed=held_fixed(study, fixed), **stated
+    )
 
 
 def _by_group(
     pair: Study, rate: float, level: float, fixed: str | None, names: dict[str, Any]
 ) -> tuple[list[Row], list[Row]]:
     def default(part: Study) -> list[Estimate]:
-        return _tradeoff(part, level, fixed).estimates(rate)[:1]
+        return _estimates(part, _tradeoff(part, level, fixed), rate)[:1]
 
     return groups_apart(pair, "net_benefit", default, level=level, fixed=fixed, **names)
 
@@ -140,8 +154,20 @@ def _tradeoff(pair: Study, level: float, fixed: str | None) -> Tradeoff:
     found = performance(pair, metrics.sensitivity, metrics.specificity)
     cases = pair.n_diseased, pair.n_non_diseased
     if len(pair.readers) > 1:
-        return Tradeoff(found, cases, fixed, level)
-    return Tradeoff(found, cases, "readers", level, clusters.degrees_of_freedom(pair.truth, pair.cluster))
+        return Tradeoff(found, cases, held_fixed(pair, fixed), level, plain=pair.conventional)
+    reference, new = pair.tests
+    both = Pair.of(Sample.of(pair, new), Sample.of(pair, reference), (new, reference))
+    return Tradeoff(
+        found, cases, "readers", level, tuple(both.rates(rate, (1, 1), level)[1][0] for rate in RATES)
+    )
+
+
+def _estimates(pair: Study, trade: Tradeoff, rate: float) -> list[Estimate]:
+    first, *others = trade.estimates(rate)
+    if pair.conventional:
+        return [replace(first, checks=()), *others]
+    differing = discordant(pair, metrics.empirical_auc, *pair.tests)
+    return [first if trade.fixed == "cases" else few_discordant(first, differing), *others]
 
 
 def _break_even(trade: Tradeoff, new: str, reference: str) -> Estimate:

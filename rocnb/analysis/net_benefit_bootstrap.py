@@ -15,7 +15,7 @@ _MOST_READS_RESAMPLED = 250_000
 
 def bootstrap(pair: Study, rate: float, trade: Tradeoff, resamples: int, seed: int) -> Estimate:
     """The paper's percentile interval, from resampling whichever of readers and cases are random."""
-    over = {None: "readers and cases", "readers": "cases", "cases": "readers"}[trade.fixed]
+    over = {"none": "readers and cases", "readers": "cases", "cases": "readers"}[trade.fixed]
     if len(pair.score) > _MOST_READS_RESAMPLED:
         return Estimate.missing(f"bootstrap not run on more than {_MOST_READS_RESAMPLED:,} reads")
     rng, values = np.random.default_rng(seed), trade.performance.values

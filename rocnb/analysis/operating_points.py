@@ -10,7 +10,7 @@ import numpy as np
 from rocnb.analysis.cutoffs import YOUDEN, Cutoffs, rule_text
 from rocnb.analysis.results import RATES, Results, Row, row
 from rocnb.analysis.samples import Pair, Sample, pairs, samples, tabulated
-from rocnb.stats import clusters, mcnemar, proportions
+from rocnb.stats import clusters, proportions
 from rocnb.stats.curve import Curve
 from rocnb.stats.estimate import Estimate, Floats
 from rocnb.stats.proportions import TwoByTwo
@@ -161,24 +161,6 @@ def _ratio_effects(sample: Sample, cutoff: float, table: TwoByTwo, level: float)
 
 
 def _difference(pair: Pair, measure: str, new: Point, reference: Point, level: float) -> list[Row]:
-    first, second = (
-        sample.where(sample.truth == (measure == "sensitivity")) for sample in (pair.new, pair.reference)
-    )
-    a, b = (first.score >= new.cutoff) == first.truth, (second.score >= reference.cutoff) == second.truth
-    if not len(a) or not len(b):
-        n, estimates = 0, [Estimate.missing("no cases of this kind")]
-    elif pair.paired:
-        n, discordant = len(a), (int(np.sum(a & ~b)), int(np.sum(b & ~a)))
-        effect = clusters.mean_effect(a - b.astype(float), first.cluster, level=level)
-        estimates = [mcnemar.paired_difference(*discordant, n, level=level, design_effect=effect)]
-        estimates += mcnemar.paired_alternatives(*discordant, n, level=level) if first.cluster is None else []
-    else:
-        n, effect = len(a) + len(b), 1.0
-        if first.cluster is not None and second.cluster is not None:
-            influence = np.concatenate([(a - a.mean()) / len(a), (b.mean() - b) / len(b)])
-            both = np.concatenate([first.cluster, second.cluster])
-            effect = clusters.design_effect(influence, np.arange(n) < len(a), both, level=level)
-        counts = int(a.sum()), len(a), int(b.sum()), len(b)
-        estimates = [mcnemar.unpaired_difference(*counts, level=level, design_effect=effect)]
+    n, estimates = pair.rates(measure, (new.cutoff, reference.cutoff), level)
     cutoff = " against ".join(dict.fromkeys([new.text, reference.text]))
     return [pair.row(measure, estimate, n=n, cutoff=cutoff) for estimate in estimates]

@@ -26,8 +26,8 @@ def panel(study: Study, *, level: float, fixed: str | None) -> Study:
             "Use rocnb.read on a table with a row per read. For 2x2 counts, use rocnb.summary_roc."
         )
     arguments.confidence(level)
-    if fixed is not None and str(fixed) not in ("readers", "cases"):
-        raise InputError(f'fixed is {fixed!r}. Give "readers" or "cases", or leave it out for both random.')
+    if fixed is not None and str(fixed) not in ("readers", "cases", "none"):
+        raise InputError(f'fixed is {fixed!r}. Give "readers", "cases" or "none", or leave it out.')
     if not study.humans:
         raise InputError("Every reader is named as an algorithm.\nLeave out --ai to compare them as readers.")
     study = study.only(readers=study.humans) if study.algorithms else study
@@ -88,9 +88,25 @@ def analysable(group: Study, whole: Study, fixed: str | None, metric: Metric = m
     return group.tests == whole.tests and not nothing_random and not shortage(group, metric)
 
 
-def held_fixed(study: Study, fixed: str | None) -> str | None:
-    """What the model takes as fixed. One reader says nothing about readers in general."""
-    return "readers" if len(study.readers) == 1 else fixed
+def held_fixed(study: Study, fixed: str | None, *, few: int = 2) -> str:
+    """What the model takes as fixed: "readers", "cases" or "none".
+
+    No published method generalises from a `few` readers, so they are fixed unless the user says otherwise.
+    """
+    if len(study.readers) == 1:
+        return "readers"
+    return fixed or ("readers" if len(study.readers) <= few else "none")
+
+
+def discordant(study: Study, metric: Metric, new: str, reference: str) -> int:
+    """The cases on which any reader's results under two tests differ, among those that count."""
+    differs = np.zeros(len(study.truth), dtype=bool)
+    for reader in study.readers:
+        a, b = study.reads(new, reader), study.reads(reference, reader)
+        if len(a.case) != len(b.case) or (a.case != b.case).any():
+            return len(study.truth)
+        differs[a.case[a.score != b.score]] = True
+    return int((differs & counted(study.truth, metric)).sum())
 
 
 def classes(metric: Metric) -> tuple[bool, ...]:

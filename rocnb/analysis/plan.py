@@ -173,11 +173,10 @@ def paired(auc: float, difference: float, correlation: float, aim: Aim) -> Power
 def reader_study(
     variances: Callable[[Size], ReaderVariances], difference: float, readers: int, fixed: str | None, aim: Aim
 ) -> PowerPlan:
-    """A fully crossed study, beside other numbers of readers. A sole reader is fixed."""
+    """A fully crossed study, beside other numbers of readers. As in a report, two are fixed by default."""
 
     def power_of(j: int, size: Size) -> float:
-        model = "readers" if j == 1 else fixed
-        return variances(size).power(difference, j, size.cases, fixed=model, level=aim.level)
+        return variances(size).reported_power(difference, j, size.cases, fixed=fixed, level=aim.level)
 
     def enough(j: int) -> bool:
         return power_of(j, aim.size) >= aim.target if aim.size else bool(aim.needed(partial(power_of, j)))
@@ -185,7 +184,7 @@ def reader_study(
     if readers == 1:
         return PowerPlan(aim, power_of, "paired comparison; pilot's jackknife", "readers", 1)
     aim = aim._replace(least=10)  # an average over readers is near enough to normal with fewer cases
-    fewest = smallest(enough, most=MOST_READERS)
+    fewest = smallest(enough, start=2 if fixed or readers == 2 else 3, most=MOST_READERS)
     others = (*_READERS, fewest) if fewest and fewest > max(_READERS) else _READERS
     return PowerPlan(aim, power_of, "Hillis, Obuchowski and Berbaum", "readers", readers, others, fewest)
 

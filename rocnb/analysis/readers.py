@@ -2,34 +2,26 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from rocnb.analysis import panel
-from rocnb.analysis.comparisons import between_groups, contrasts, with_holm
+from rocnb.analysis.comparisons import between_groups, contrasts, quoted_first, with_holm
 from rocnb.analysis.results import Results, Row, row, versus
-from rocnb.analysis.samples import Sample
-from rocnb.stats.between_groups import on_few_cases
-from rocnb.stats.estimate import Estimate, Floats, Ints, difference
+from rocnb.analysis.samples import Pair, Sample
+from rocnb.stats.estimate import FEW_CASES, Estimate, Floats, Ints, difference
+from rocnb.stats.mcnemar import few_discordant
 from rocnb.stats.metrics import Metric
-from rocnb.stats.obuchowski_rockette import Performance
-from rocnb.stats.reader_intervals import (
-    bounded,
-    floored,
-    least_shared_variance,
-    least_variance,
-    unseen_limits,
-    widened,
-)
+from rocnb.stats.obuchowski_rockette import WITH_FIXED, Performance
+from rocnb.stats.reader_intervals import bounded, floored, least_error
 from rocnb.study import Study
 
 OwnInterval = Callable[[Sample], Estimate]  # one reader's estimate under one test
 
 TOO_FEW = "too few cases or readers in this group"
 PAIR_ALONE = "this pair of tests alone"
-_FEW_CASES = 8  # under this many in a class, Hillis's degrees of freedom are too many for an area
 _OWN = "this reader only; jackknife"
 
 
@@ -38,7 +30,7 @@ class ReaderResults(Results):
     measure: str
     study: Study
     performance: Performance
-    fixed: str | None
+    fixed: str
     setting: Mapping[str, Any]
 
     @property
@@ -122,25 +114,21 @@ class _Analysis:
         return panel.performance(self.study, self.metric)
 
     @property
-    def held_fixed(self) -> str | None:
+    def held_fixed(self) -> str:
         return panel.held_fixed(self.study, self.fixed)
 
     def averages(self) -> Iterator[Row]:
         for test in self.study.tests:
             cases = self._cases(test)
-            found, units = self._estimates(self._weights(test)), min(self._units(cases))
-            interval = partial(bounded, cases=units, top=self.top, level=self.level, fixed=self.held_fixed)
-            default, usual = interval(found[0])[0], interval(found[-1])[-1]
-            if self._proportion:
-                default = widened(default, *unseen_limits(default.value, len(cases)))
-            yield from (self._row(estimate, cases, test) for estimate in (default, usual))
+            plain = self.performance.estimate(self._weights(test), level=self.level, fixed=self.held_fixed)
+            yield from (self._row(estimate, cases, test) for estimate in self._bounded(plain, cases))
 
     def comparisons(self) -> Iterator[Row]:
         tests = self.study.tests
         if len(tests) > 2:
             n = len(self._cases(*tests))
-            for overall in self.performance.global_test(self.held_fixed):
-                yield row("global_test", overall, n=n, group=self.group, of=self.measure, **self.setting)
+            (overall,) = quoted_first(self.study, [self.performance.global_test(self.held_fixed)])
+            yield row("global_test", overall, n=n, group=self.group, of=self.measure, **self.setting)
         yield from with_holm([self._difference(*pair) for pair in contrasts(tests)])
 
     def by_reader(self, own_interval: OwnInterval | None) -> Iterator[Row]:
@@ -150,12 +138,13 @@ class _Analysis:
         seen = {}
         for test, reader, reads in study.cells():
             cases = seen[test, reader] = reads.case[panel.counted(reads.truth, self.metric)]
-            if own_interval:
+            if own_interval and not (study.conventional and self._is_area):
                 estimate = own_interval(Sample.of(study, test, reader))
             else:
                 value, se = found.values[study.tests.index(test), place[reader]], own_se[test][place[reader]]
-                plain = difference(float(value), float(se), _OWN, level=self.level)
-                estimate = bounded(plain, min(self._units(cases)), top=self.top, level=self.level)[0]
+                estimate = self._bounded(difference(float(value), float(se), _OWN, level=self.level), cases)[
+                    0
+                ]
             yield self._row(estimate, cases, test, reader)
         for new, reference in contrasts(study.tests):
             changes = found.values[study.tests.index(new)] - found.values[study.tests.index(reference)]
@@ -164,8 +153,14 @@ class _Analysis:
                 if np.isnan(value):
                     continue
                 cases = _union(seen[new, reader], seen[reference, reader])
-                plain = difference(float(value), float(se), _OWN, level=self.level)
-                for estimate in floored(plain, self._least(cases), top=self.top, level=self.level):
+                estimates = floored(difference(float(value), float(se), _OWN, level=self.level), 0)
+                if not self._is_area:
+                    pair = Pair.of(
+                        Sample.of(study, new, reader), Sample.of(study, reference, reader), (new, reference)
+                    )
+                    rate = "sensitivity" if True in panel.classes(self.metric) else "specificity"
+                    estimates.insert(0, pair.rates(rate, (1, 1), self.level)[1][0].noting("this reader only"))
+                for estimate in quoted_first(study, estimates):
                     yield self._row(estimate, cases, versus(new, reference), reader)
 
     def by_group(self) -> Iterator[Row]:
@@ -179,7 +174,7 @@ class _Analysis:
                 yield from (part._row(Estimate.missing(TOO_FEW), cases, _name(tests)) for tests in quantities)
                 continue
             yield from [*part.averages(), *part.comparisons()]
-            if part.held_fixed == self.held_fixed:
+            if len(part.study.readers) > 1 or self.held_fixed == "readers":
                 sound[group] = part
         families: dict[tuple[str, ...], list[list[Row]]] = {tests: [] for tests in quantities}
         for new, reference in contrasts(tuple(sound)):
@@ -198,12 +193,12 @@ class _Analysis:
                     both = replace(every, study=panel.side_by_side(pair.study, (reference, new)))
                     weights = np.outer([-1, 1], pair._weights(*tests)).ravel()
                 cases = both._cases(*both.study.tests)
-                estimates = both.performance.estimates(weights, level=self.level, fixed=self.held_fixed)
-                if self.fixed != "cases" and not study.groups_readers:
-                    estimates.insert(0, on_few_cases(estimates[0], fewest, len(tests), level=self.level))
+                change = both.performance.contrast(weights, level=self.level, fixed=self.held_fixed)
+                (change,) = floored(change if study.groups_readers else self._on_few(change, fewest), 0)
                 bound = self.top * len(tests)  # a difference between differences has twice the range
-                rows = [both._row(one.clipped(-bound, bound), cases, _name(tests)) for one in estimates]
-                families[tests].append(rows)
+                families[tests].append(
+                    [both._row(quoted_first(study, [change.clipped(-bound, bound)])[0], cases, _name(tests))]
+                )
         for family in families.values():
             yield from with_holm(family)
 
@@ -216,23 +211,43 @@ class _Analysis:
             whose = f"the {len(pair.study.readers)} readers who used both tests"
             return [one.noting(whose) for one in pair._difference(new, reference)]
         weights, cases = self._weights(new, reference), self._cases(new, reference)
-        found = self._estimates(weights, pooled=True)
+        plain = self.performance.contrast(weights, level=self.level, fixed=self.held_fixed, pooled=True)
+        found = [plain]
         if len(weights) > 2:
-            own = [one.noting(PAIR_ALONE) for one in self._estimates(weights)]
+            own = self.performance.contrast(weights, level=self.level, fixed=self.held_fixed).noting(
+                PAIR_ALONE
+            )
             # The pooled error is right only if all pairs of tests share their cases and readers alike.
-            found = found + own if self._alike else own + found
+            found = [plain, own] if self._alike or self.study.conventional else [own, plain]
         default, *others = found
-        if default.se == 0 or len(self.study.readers) == 1:
-            least = self._least(cases)
-        else:
-            least = least_shared_variance(len(cases)) if self._proportion else 0.0
-            if self._fewest < _FEW_CASES and self.fixed != "cases" and not self._proportion:
-                default, others = on_few_cases(default, self._fewest, 2, level=self.level), [default, *others]
-        estimates = [*floored(default, least, top=self.top, level=self.level), *others]
+        beside = [one.estimate for one in default.checks if one.by == WITH_FIXED]
+        least = 0.0
+        if self.held_fixed != "cases":
+            differing = panel.discordant(self.study, self.metric, new, reference)
+            default = few_discordant(default, differing)
+            if self._is_area:
+                default = self._on_few(default, self._fewest)
+            else:
+                least, default = (
+                    least_error(len(cases)),
+                    default.doubted() if differing < FEW_CASES else default,
+                )
+        estimates = floored(default, least, level=self.level)
+        estimates = [*quoted_first(self.study, estimates), *others, *beside]
         return [self._row(estimate, cases, versus(new, reference)) for estimate in estimates]
 
-    def _estimates(self, weights: Floats, *, pooled: bool = False) -> list[Estimate]:
-        return self.performance.estimates(weights, level=self.level, fixed=self.held_fixed, pooled=pooled)
+    def _on_few(self, change: Estimate, cases: int) -> Estimate:
+        """Hillis's degrees of freedom count only readers, but the covariances come from the cases."""
+        if cases >= FEW_CASES or self.held_fixed == "cases":
+            return change
+        return change.doubted(
+            difference(change.value, change.se, "", level=self.level, df=min(change.degrees, cases - 1))
+        )
+
+    def _bounded(self, plain: Estimate, cases: Ints) -> list[Estimate]:
+        return quoted_first(
+            self.study, bounded(plain, min(self._units(cases)), top=self.top, level=self.level)
+        )
 
     @cached_property
     def _fewest(self) -> int:
@@ -265,14 +280,9 @@ class _Analysis:
             panel.independent(self.study, cases[truth == diseased]) for diseased in panel.classes(self.metric)
         ]
 
-    def _least(self, cases: Ints) -> float:
-        sizes = [int(np.sum(self.study.truth[cases] == diseased)) for diseased in panel.classes(self.metric)]
-        return least_variance(sizes) * self.top**2
-
     @property
-    def _proportion(self) -> bool:
-        """Whether this is a share of a random sample of cases."""
-        return len(panel.classes(self.metric)) == 1 and self.fixed != "cases"
+    def _is_area(self) -> bool:
+        return len(panel.classes(self.metric)) == 2
 
     def _row(self, estimate: Estimate, cases: Ints, test: str, reader: str = "") -> Row:
         return row(

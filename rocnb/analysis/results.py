@@ -108,6 +108,14 @@ class Results:
         """The default rows for sensitivity and specificity, or those with a prefix such as "summary_"."""
         return [self.get(prefix + measure, test, **where) for measure in RATES]
 
+    @cached_property
+    def quoted(self) -> list[Row]:
+        """The first row for each quantity."""
+        first: dict[tuple[str, ...], Row] = {}
+        for one in self.rows:
+            first.setdefault((one.measure, one.test, one.reader, one.group, _setting(one)), one)
+        return list(first.values())
+
     def used(self, words: str) -> bool:
         """Whether any row's method has these words."""
         return any(words in one.method for one in self.rows)
@@ -119,21 +127,19 @@ class Results:
 
     def _summary(self) -> pd.DataFrame:
         """The default rows, rounded; only those for the whole study, if there are any."""
-        defaults: dict[tuple[str, ...], Row] = {}
-        for one in [one for one in self.rows if not one.reader] or self.rows:
-            defaults.setdefault((one.measure, one.test, one.reader, one.group, _setting(one)), one)
         table = pd.DataFrame(
             [
                 [
-                    *key,
+                    *(one.measure, one.test, one.reader, one.group, _setting(one)),
                     f"{one.n:,}",
                     number(one.value) if one.exists else one.method,
                     "" if isnan(one.low) else f"{unrounded(one.low)} to {unrounded(one.high)}",
                     "" if isnan(one.p) else p_value(one.p),
+                    "" if isnan(one.p_adjusted) else p_value(one.p_adjusted),
                 ]
-                for key, one in defaults.items()
+                for one in [one for one in self.quoted if not one.reader] or self.quoted
             ],
-            columns=[*_NAMES, "n", "estimate", ci(self.level), "p"],
+            columns=[*_NAMES, "n", "estimate", ci(self.level), "p", "adjusted p"],
         )
         return table.loc[:, (table != "").any()]
 

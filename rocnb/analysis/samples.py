@@ -14,7 +14,7 @@ import numpy as np
 from rocnb.analysis.comparisons import between_groups, contrasts, with_holm
 from rocnb.analysis.results import Row, row, versus
 from rocnb.errors import InputError
-from rocnb.stats import clusters
+from rocnb.stats import clusters, mcnemar
 from rocnb.stats.curve import Curve
 from rocnb.stats.estimate import Bools, Estimate, Floats, Ints
 from rocnb.stats.proportions import wilson
@@ -27,6 +27,7 @@ COMPLETE_PAIRS = {"cases": "complete pairs"}
 ONE_CLASS = "needs diseased and non-diseased cases"
 RESAMPLES = 2000
 _MOST_GROUPS = 100
+_MOST_RATINGS = 101
 _QUARTILES = (0.25, 0.5, 0.75)
 
 
@@ -139,6 +140,45 @@ class Pair:
     def setting(self) -> dict[str, str]:
         return COMPLETE_PAIRS if self.trimmed else {}
 
+    @property
+    def discordant(self) -> int:
+        """The paired cases whose place among their test's distinct scores differs."""
+        if max(len(self.new.curve.scores), len(self.reference.curve.scores)) > _MOST_RATINGS:
+            return self.n
+        new, reference = (np.searchsorted(one.curve.scores, one.score) for one in (self.new, self.reference))
+        return int(np.count_nonzero(new != reference))
+
+    def rates(self, measure: str, cutoffs: tuple[float, float], level: float) -> tuple[int, list[Estimate]]:
+        """The difference in sensitivity or specificity by each method, after the cases that it rests on."""
+        first, second = (
+            one.where(one.truth == (measure == "sensitivity")) for one in (self.new, self.reference)
+        )
+        a, b = (first.score >= cutoffs[0]) == first.truth, (second.score >= cutoffs[1]) == second.truth
+        if not len(a) or not len(b):
+            return 0, [Estimate.missing("no cases of this kind")]
+        if self.paired:
+            n, discordant = len(a), (int(np.sum(a & ~b)), int(np.sum(b & ~a)))
+            effect = clusters.mean_effect(a - b.astype(float), first.cluster, level=level)
+            others = mcnemar.paired_alternatives(*discordant, n, level=level) if first.cluster is None else []
+            return n, mcnemar.paired_default(*discordant, n, level=level, design_effect=effect) + others
+        n, effect = len(a) + len(b), 1.0
+        if first.cluster is not None and second.cluster is not None:
+            influence = np.concatenate([(a - a.mean()) / len(a), (b.mean() - b) / len(b)])
+            both = np.concatenate([first.cluster, second.cluster])
+            effect = clusters.design_effect(influence, np.arange(n) < len(a), both, level=level)
+        counts = int(a.sum()), len(a), int(b.sum()), len(b)
+        return n, [mcnemar.unpaired_difference(*counts, level=level, design_effect=effect)]
+
+    @classmethod
+    def of(cls, new: Sample, reference: Sample, tests: tuple[str, str], group: str = "") -> Pair:
+        """Two tests, paired on the cases that have both results, unless too few do to give a variance."""
+        shared = new.where(np.isin(new.case, reference.case, kind="table"))
+        trimmed = len(shared) < max(len(new), len(reference))
+        if trimmed and shared.too_few:
+            return cls(new, reference, tests, group, paired=False)
+        other = reference.where(np.isin(reference.case, new.case, kind="table"))
+        return cls(shared, other, tests, group, paired=True, trimmed=trimmed)
+
     def row(self, measure: str, estimate: Estimate, *, n: int | None = None, **setting: Any) -> Row:
         cases = self.n if n is None else n
         return row(measure, estimate, n=cases, test=self.test, group=self.group, **setting, **self.setting)
@@ -178,20 +218,10 @@ def samples(study: Study) -> Samples:
 
 
 def pairs(study: Study, found: Samples) -> Iterator[Pair]:
-    """Tests against each other, in the whole study and in each group; then groups against each other.
-
-    Tests are paired on the cases that have both results, unless those are too few to give a variance.
-    """
+    """Tests against each other, in the whole study and in each group; then groups against each other."""
     for group in ("", *study.groups):
         for tests in contrasts(study.tests):
-            new, reference = (found[test, group] for test in tests)
-            shared = new.where(np.isin(new.case, reference.case, kind="table"))
-            trimmed = len(shared) < max(len(new), len(reference))
-            if trimmed and shared.too_few:
-                yield Pair(new, reference, tests, group, paired=False)
-            else:
-                other = reference.where(np.isin(reference.case, new.case, kind="table"))
-                yield Pair(shared, other, tests, group, paired=True, trimmed=trimmed)
+            yield Pair.of(found[tests[0], group], found[tests[1], group], tests, group)
     for test in study.tests:
         for first, second in contrasts(study.groups):
             yield Pair(
@@ -202,15 +232,12 @@ def pairs(study: Study, found: Samples) -> Iterator[Pair]:
 def tabulated(
     rows: Iterable[Row], differences: Iterable[tuple[Pair, list[Row]]], level: float
 ) -> tuple[Row, ...]:
-    """The whole study before its groups, with how each difference between tests varies between the groups.
-
-    Adjusted p-values are listed, but the default stays pROC's.
-    """
+    """The whole study before its groups, with how each difference between tests varies between the groups."""
     families, within_groups = defaultdict(list), defaultdict(list)
     for pair, found in differences:
         families[pair.family, found[0].measure].append(found)
         if pair.group and pair.tests[0] != pair.tests[1]:
             within_groups[pair.test, found[0].measure].append(found[0])
-    compared = [with_holm(family, default=False) for family in families.values()]
-    compared += [between_groups(found, level, default=False) for found in within_groups.values()]
+    compared = [with_holm(family) for family in families.values()]
+    compared += [between_groups(found, level) for found in within_groups.values()]
     return tuple(sorted(chain(rows, *compared), key=lambda one: one.group != ""))

@@ -18,7 +18,7 @@ from rocnb.stats.estimate import Estimate
 from rocnb.stats.glmm import mixed_model
 from rocnb.stats.reitsma import reitsma
 from rocnb.stats.summary import Summary, group_test
-from rocnb.study import Counts, Study
+from rocnb.study import Counts, Study, with_intervals
 from rocnb.text import quoted
 
 FEWEST = 3
@@ -38,6 +38,7 @@ class SummaryROC(Results):
     summary: Summary | None  # None with too few rows
     grouped: Tables | None
     by_group: dict[str, Summary]
+    conventional: bool = False
     assumed: bool = False  # counts were taken to share their cases only because their totals are equal
 
     @property
@@ -51,6 +52,7 @@ def summary_roc(
     level: float = 0.95,
     shared_cases: bool | None = None,
     prevalence: float | None = None,
+    intervals: str | None = None,
 ) -> SummaryROC:
     """The summary point, curve and area by the bivariate binomial mixed model, with Reitsma's listed too.
 
@@ -58,6 +60,7 @@ def summary_roc(
     so they follow `shared_cases`, and otherwise are taken to be shared if every row has the same totals.
     A `prevalence` adds predictive values at the summary point.
     """
+    study = with_intervals(study, intervals)
     arguments.confidence(level)
     arguments.prevalence(prevalence)
     if shared_cases not in (None, True, False):
@@ -90,7 +93,9 @@ def reader_tables(called: Study, *, grouped: bool = False) -> Tables:
 def of_calls(called: Study, level: float, prevalence: float | None = None) -> SummaryROC:
     """The summary alone, of a one-test study whose scores are 0 and 1."""
     grouped = reader_tables(called, grouped=True) if called.groups else None
-    return _summarise(reader_tables(called), grouped, called.reference, "reader", level, prevalence)
+    return _summarise(
+        reader_tables(called), grouped, called.reference, "reader", level, prevalence, called.conventional
+    )
 
 
 def _of_counts(counts: Counts, shared: bool | None, level: float, prevalence: float | None) -> SummaryROC:
@@ -103,7 +108,7 @@ def _of_counts(counts: Counts, shared: bool | None, level: float, prevalence: fl
     assumed = shared is None and len(totals) > 1 and bool((totals == totals[0]).all())
     tables = Tables.of_counts(counts, shared=bool(shared or assumed))
     grouped = Tables.of_counts(counts, shared=bool(shared or assumed), grouped=True) if counts.group else None
-    result = _summarise(tables, grouped, "", counts.unit, level, prevalence)
+    result = _summarise(tables, grouped, "", counts.unit, level, prevalence, counts.conventional)
     return replace(result, rows=(*result, *_each_row(counts, level)), assumed=assumed)
 
 
@@ -118,22 +123,33 @@ def _each_row(counts: Counts, level: float) -> Iterator[Row]:
 
 
 def _summarise(
-    tables: Tables, grouped: Tables | None, test: str, unit: str, level: float, prevalence: float | None
+    tables: Tables,
+    grouped: Tables | None,
+    test: str,
+    unit: str,
+    level: float,
+    prevalence: float | None,
+    conventional: bool,
 ) -> SummaryROC:
     n = tables.cases.sum()
     summary, by_group = None, {}
+
+    def each_model(of: Tables) -> list[Summary]:
+        """The mixed model with the intervals that are quoted, then with the others; then Reitsma's."""
+        models = [of.default(level), *of.published(level)]
+        return [*models[1::-1], *models[2:]] if conventional else models
+
     if len(tables.names) < FEWEST:
         measures = ("summary_sensitivity", "summary_specificity", "summary_auc")
         rows = [row(measure, Estimate.missing(TOO_FEW), n=n) for measure in measures]
     else:
-        summary = tables.default(level)
-        models = [summary, *tables.published(level)]
+        summary = (models := each_model(tables))[0]
         rows = [*_point_and_area(tables, models), *_at_the_point(tables, summary, prevalence)]
         rows += [*_heterogeneity(tables, models), *_average_point(tables, summary)]
     if grouped is not None and (len(grouped.groups) < 2 or grouped.df < 2):
         rows.append(row("global_test", Estimate.missing(_SMALL_GROUPS), n=n, of="summary point"))
     elif grouped is not None:
-        models = [grouped.default(level), *grouped.published(level)]
+        models = each_model(grouped)
         by_group = {name: replace(models[0], group=i) for i, name in enumerate(grouped.groups)}
         rows += _between_groups(grouped, models, n)
     return SummaryROC(
@@ -145,6 +161,7 @@ def _summarise(
         summary=summary,
         grouped=grouped,
         by_group=by_group,
+        conventional=conventional,
     )
 
 

@@ -1,21 +1,20 @@
 """Whether each conclusion survives the method: the same comparison by every measure, with the diagnostics."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from math import nan
 from typing import Any, NamedTuple
 
-from rocnb.analysis.algorithms import algorithm_alone, beside_readers, readers_alone
+from rocnb.analysis.algorithms import FEW_READERS, algorithm_alone, beside_readers, readers_alone
 from rocnb.analysis.compare import compare, compare_partial
-from rocnb.analysis.comparisons import against_margin, contrasts
+from rocnb.analysis.comparisons import against_margin, beyond_margin, contrasts
 from rocnb.analysis.diagnostics import Diagnostics, diagnose
 from rocnb.analysis.fits import Cell, FittedAreas, compare_fitted
 from rocnb.analysis.net_benefit import net_benefit
-from rocnb.analysis.panel import has_calls, panel
+from rocnb.analysis.panel import has_calls, held_fixed, panel
 from rocnb.analysis.partial_auc import Span, partial_aucs
 from rocnb.analysis.results import Results, Row, row, versus
-from rocnb.stats.agreement import Agreement, conclusion, of_areas, of_differences
+from rocnb.stats.agreement import Agreement, of_areas, of_differences
 from rocnb.stats.estimate import Estimate
 from rocnb.stats.fit import MODELS, Fit
 from rocnb.study import Study
@@ -91,6 +90,8 @@ def verdict(
     check is non-inferiority. Algorithms are compared with the readers.
     """
     panel(study, level=level, fixed=fixed)
+    if study.algorithms:
+        fixed = held_fixed(readers_alone(study), fixed, few=FEW_READERS)
 
     def analysed(part: Study) -> _Analyses:
         model = fixed if len(part.readers) > 1 else None
@@ -220,7 +221,7 @@ class _Analyses:
             if PARTIAL in (one.measure, rows[0].measure):
                 weak = change if one.measure == PARTIAL else judged[0]
             agreement = of_differences(judged[0], change, self.level, weak=weak)
-            sign = conclusion(change, self.level)
+            sign = change.shown(self.level)
             return Line(one, self._sides(one, tests), one is primary, sign, agreement)
 
         return Comparison(tests, tuple(map(line, rows, judged)), margin)
@@ -229,10 +230,10 @@ class _Analyses:
         """A difference measured from the largest acceptable loss in AUC, and judged as the answer is."""
         if change.measure == "net_benefit":
             return Estimate.missing("the margin is on another scale")
-        if not change.value > -margin:
-            return replace(change.scaled(1, margin), p=nan)
+        if not change.exists:
+            return change
         tested = against_margin(self.study, self.results, [change.measure], margin)
-        return replace(change.scaled(1, margin), p=2 * tested.get(change.measure, change.test).p)
+        return beyond_margin(tested.get(change.measure, change.test))
 
     def _sides(self, change: Row, tests: tuple[str, ...]) -> tuple[Row, ...]:
         """Each test's value on the cases that the difference rests on."""

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any
 
 from rocnb.analysis.algorithms import (
+    FEW_READERS,
     READERS,
     algorithm_alone,
     beside_readers,
@@ -14,7 +15,7 @@ from rocnb.analysis.algorithms import (
     readers_alone,
 )
 from rocnb.analysis.compare import compare, compare_calls
-from rocnb.analysis.comparisons import non_inferiority, with_holm
+from rocnb.analysis.comparisons import non_inferiority, quoted_first, with_holm
 from rocnb.analysis.matching import AT_AVERAGE, MATCHED, Matching
 from rocnb.analysis.panel import calls, has_calls, held_fixed, panel, require_cases
 from rocnb.analysis.readers import analyse, groups_apart
@@ -24,7 +25,7 @@ from rocnb.analysis.summary_roc import SummaryROC, of_calls
 from rocnb.errors import InputError
 from rocnb.stats import arguments, metrics
 from rocnb.stats.auc import Area
-from rocnb.study import Study
+from rocnb.study import Study, with_intervals
 
 _NO_POINTS = "the readers gave ratings and no --threshold, so they have no operating points"
 
@@ -37,7 +38,7 @@ class VersusReaders(Results):
     algorithms: dict[str, Study]
     summary: SummaryROC | None  # None if the readers have no operating points
     primary: str  # "ai_minus_readers" or "auc"
-    fixed: str | None
+    fixed: str
     margin: float | None
     resamples: int  # behind `ai_minus_readers`
 
@@ -65,13 +66,15 @@ def versus_readers(
     margin: float | None = None,
     primary: str | None = None,
     seed: int = 1,
+    intervals: str | None = None,
 ) -> VersusReaders:
-    """Compare each algorithm, held fixed, with readers in general on cases in general.
+    """Compare each algorithm, held fixed, with readers; with readers in general, if there are four or more.
 
     Where readers have operating points, the primary measure is `ai_minus_readers`: the algorithm's
     sensitivity at each reader's specificity, minus the reader's own, averaged over readers. Otherwise
     it is the difference in AUC. A `margin` adds a test of non-inferiority on the primary measure.
     """
+    study = with_intervals(study, intervals)
     panel(study, level=level, fixed=fixed)
     names = named(study, ai)
     study = replace(study, algorithms=tuple(dict.fromkeys(study.algorithms + names)))
@@ -82,14 +85,14 @@ def versus_readers(
     primary = _primary(readers, primary)
     arguments.margin(margin)
     arguments.whole_number("seed", seed)
-    fixed = held_fixed(readers, fixed)
+    fixed = held_fixed(readers, fixed, few=FEW_READERS)
     algorithms = {name: algorithm_alone(study, name) for name in names}
     pairs = [beside_readers(study, name) for name in names]
     found = [one for pair in pairs for one in _differences(pair, level, fixed, seed)]
     if margin is not None:
         differences = Results(tuple(found))
         found += [
-            non_inferiority(differences.get(primary, difference_name(name, primary)), margin)
+            non_inferiority(differences.get(primary, difference_name(name, primary)), margin, level)
             for name in names
         ]
     summary = of_calls(calls(readers), level) if has_calls(readers) else None
@@ -150,7 +153,7 @@ def _differences(pair: Study, level: float, fixed: str | None, seed: int) -> Ite
         results += compare_calls(pair, level=level, fixed=fixed)
     for result in results:
         yield from (one for one in result if one.test == versus(name, READERS))
-        if result.measure == "auc" and fixed is None:
+        if result.measure == "auc" and fixed == "none":
             # The t test across readers, which many papers give.
             across = result.performance.estimate([-1, 1], level=level, fixed="cases")
             yield row("auc", across, n=len(pair.truth), test=versus(name, READERS))
@@ -161,7 +164,7 @@ def _by_itself(alone: Study, level: float) -> Iterator[Row]:
     name, cutoff = alone.reference, alone.threshold(alone.reference)
     sample = Sample.of(alone, name)
     area = Area.of(sample.truth, sample.score, sample.cluster)
-    for estimate in (area.default(level), area.conventional(level)):
+    for estimate in quoted_first(alone, [area.default(level), area.conventional(level)]):
         yield row("auc", estimate, n=len(sample), test=name)
     if cutoff is not None:
         setting = {"cutoff": alone.scale(name).rule(cutoff)}

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from rocnb.analysis.comparisons import Contrast, adjusted, between_tests
+from rocnb.analysis.comparisons import Contrast, between_tests
 from rocnb.analysis.results import RATES, Results, Row
 from rocnb.analysis.samples import COMPLETE_PAIRS
 from rocnb.report.blocks import Paragraph
@@ -14,19 +15,20 @@ from rocnb.report.words import (
     MOST_NAMED,
     NAMES,
     difference,
-    direction,
     estimates,
     for_each,
     inconclusive,
     minus,
-    p_text,
     point,
+    shift_limits,
     specificities,
     stated,
+    undecided,
 )
 from rocnb.stats.auc_difference import IDENTICAL
+from rocnb.stats.obuchowski_rockette import WITH_FIXED
 from rocnb.study import Study
-from rocnb.text import count, listing, named, p_clause, paragraph, sentence, were
+from rocnb.text import ci, count, listing, named, p_clause, paragraph, sentence, were
 
 _NEGLIGIBLE = 0.01  # an interval within this of zero leaves no room for a difference that matters
 
@@ -65,15 +67,19 @@ def compared(study: Study, results: Results, measures: Sequence[str], *, margin:
     if several and len(every) > 2:
         return [said for measure in measures for said in compared(study, results, [measure], margin=margin)]
 
-    every.sort(key=lambda pair: not direction(pair.row, level))
+    every.sort(key=lambda pair: not pair.row.shown(level))
     alone = len(every) == 1
     df = alone and len(study.readers) > 1
     clauses = [
         _on_pairs(results, pair) + clause(pair, level, neutral=margin or alone, df=df) for pair in every
     ]
     if alone and not margin and _is_open(every[0].row, level):
-        return [sentence(*clauses), inconclusive(every[0].row, every[0].new)]
-    return [sentence(*clauses), _weakened(results, every, name_measure=several)]
+        return [
+            sentence(*clauses),
+            inconclusive(every[0].row, every[0].new, level),
+            _if_fixed(every[0].row, level),
+        ]
+    return [sentence(*clauses), _if_fixed(every[0].row, level) if alone else ""]
 
 
 def clause(pair: Contrast, level: float, *, neutral: bool = False, df: bool = False) -> str:
@@ -88,12 +94,13 @@ def clause(pair: Contrast, level: float, *, neutral: bool = False, df: bool = Fa
         )
     size = difference(one, level, df=df)
     if not _is_open(one, level):
-        relation = {1: "higher than", -1: "lower than", 0: "close to"}[direction(one, level)]
+        relation = {1: "higher than", -1: "lower than", 0: "close to"}[one.shown(level)]
         return f"the {noun} of {new} was {relation} that of {reference}, a difference of {size}"
     if neutral:
         return f"the difference in {noun}, {minus(pair.new, pair.reference)}, was {size}"
     which = "" if one.measure == "auc" else f"for {noun}, "
-    return f"{which}the comparison of {new} with {reference} was inconclusive, with a difference of {size}"
+    outcome = undecided(one, level)
+    return f"{which}the comparison of {new} with {reference} was {outcome}, with a difference of {size}"
 
 
 def by_reader(results: Results, measure: str, test: str, new: str, reference: str) -> str:
@@ -130,8 +137,8 @@ def yes_no_auc(study: Study) -> str:
 def _is_open(one: Row, level: float) -> bool:
     """Whether a difference was estimated, but neither shown nor shown to be negligible."""
     # A raw partial AUC has so short a scale that no difference in it can be dismissed.
-    negligible = max(-one.low, one.high) < _NEGLIGIBLE and one.measure != "partial_auc"
-    return one.exists and IDENTICAL not in one.method and not direction(one, level) and not negligible
+    negligible = max(-one.low, one.high) < _NEGLIGIBLE and one.reliable and one.measure != "partial_auc"
+    return one.exists and IDENTICAL not in one.method and not one.shown(level) and not negligible
 
 
 def _on_pairs(results: Results, pair: Contrast) -> str:
@@ -147,31 +154,30 @@ def _on_pairs(results: Results, pair: Contrast) -> str:
     return f"{where}the {NAMES[one.measure]} was {for_each(values)}; " if values else where
 
 
-def _weakened(results: Results, found: Sequence[Contrast], *, name_measure: bool) -> str:
-    """The findings that do not survive adjustment for their number."""
-    lost = []
-    for one, new, reference in found:
-        holm = adjusted(results, one)
-        if holm and direction(one, results.level) and not direction(holm, results.level):
-            measure = f"{NAMES[one.measure]} of " if name_measure else ""
-            lost.append(f"{measure}{named(new)} against {named(reference)} ({p_text(holm)})")
-    return (
-        f"Allowing for the number of comparisons, the evidence was weaker for {listing(lost)}."
-        if lost
-        else ""
-    )
+def _if_fixed(one: Row, level: float) -> str:
+    """The result for just these readers, beside that for readers in general."""
+    fixed = next((check.estimate for check in one.checks if check.by == WITH_FIXED), None)
+    if fixed is None or not fixed.se:
+        return ""
+    limits = shift_limits(replace(one, low=fixed.low, high=fixed.high))
+    test = "" if one.denial(level) else f" ({p_clause(fixed.p)})"
+    wider = fixed.high - fixed.low > one.high - one.low
+    why = "; it is the wider because they agreed more closely than chance would predict" if wider else ""
+    return f"For these readers alone, the {ci(level)} was {limits}{test}{why}."
 
 
 def _summed_up(results: Results, found: Sequence[Contrast], *, name_measure: bool) -> str:
     """Too many comparisons to quote: any global test, then those that show a difference after adjustment."""
     level, measure = results.level, found[0].row.measure
-    rows = {minus(new, old): adjusted(results, one) or one for one, new, old in found if one.exists}
-    shown = [f"{difference(one, level)} for {name}" for name, one in rows.items() if direction(one, level)]
+    rows = {minus(new, old): one for one, new, old in found if one.exists}
+    shown = [f"{difference(one, level)} for {name}" for name, one in rows.items() if one.shown(level)]
     clauses = []
     overall = results.find("global_test", of=measure)
     against = "" if overall else f" against {named(found[0].reference)}"
     if overall and overall.p >= 0:
-        outcome = "showed that the tests differed" if overall.p < 1 - level else "was inconclusive"
+        outcome = (
+            "showed that the tests differed" if overall.shown(level) else f"was {undecided(overall, level)}"
+        )
         clauses.append(f"the global test {outcome} ({p_clause(overall.p)})")
     if shown:
         clauses.append(f"the difference was {listing(shown[:MOST_NAMED])}")

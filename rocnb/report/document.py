@@ -10,8 +10,9 @@ from IPython.display import display
 
 from rocnb import __version__
 from rocnb.analysis.results import Results
+from rocnb.report import own_methods as own
 from rocnb.report import ownership, settings_file, templates
-from rocnb.report.blocks import Block, Figure, Live, Paragraph, in_notebook
+from rocnb.report.blocks import Block, Figure, Live, Paragraph, Table, in_notebook
 from rocnb.report.csv_file import write_csv
 from rocnb.report.html import page
 from rocnb.report.outline import ANSWER, CHECKLIST, METHODS, REFERENCES, numbered
@@ -40,6 +41,10 @@ class Report:
         names = ((one.measure, one.test, one.reader, one.group, *one.setting.items()) for one in results)
         self._results[type(results), frozenset(names)] = results
         return results
+
+    @property
+    def results(self) -> Results:
+        return Results(tuple(one for results in self._results.values() for one in results))
 
     def add(self, title: str, *blocks: Block, supplies: str = "") -> None:
         """Show a section, and keep it. `supplies` names a STARD item that it answers, such as "23".
@@ -75,6 +80,9 @@ class Report:
             Paragraph(f"{software} {seed}"),
             Paragraph(f"SHA-256 checksum of the data file: {checksum}" if checksum else ""),
         )
+        shown = (block for title, blocks in self.sections.items() if title != own.TITLE for block in blocks)
+        said = (repr(block) for block in shown if not isinstance(block, Table))
+        self.add(own.TITLE, *own.own_methods(self.results, "\n".join(said)))
         stard = checklist(self.study, self._supplies)
         texts = [block for title, blocks in self.sections.items() if title != REFERENCES for block in blocks]
         self.add(REFERENCES, *map(Paragraph, cited("\n".join(map(repr, [*texts, *stard])))))
@@ -98,8 +106,7 @@ class Report:
             page(self.title, self.sections, subtitle=subtitle), encoding="utf-8"
         )
         write_word(self.title, self.sections, folder / "report.docx", subtitle=subtitle)
-        rows = tuple(one for results in self._results.values() for one in results)
-        write_csv(Results(rows).to_frame().drop_duplicates(), folder / "results.csv")
+        write_csv(self.results.to_frame().drop_duplicates(), folder / "results.csv")
         (folder / "figures").mkdir()
         for blocks in numbered(self.sections).values():
             for label, block in blocks:

@@ -6,6 +6,8 @@
 "DeLong et al., 1988": "DeLong ER, DeLong DM, Clarke-Pearson DL. Comparing the areas under two or more correlated receiver operating characteristic curves: a nonparametric approach. Biometrics 1988;44:837–845."
 "Dorfman and Alf, 1969": "Dorfman DD, Alf E. Maximum-likelihood estimation of parameters of signal-detection theory and determination of confidence intervals: rating-method data. J Math Psychol 1969;6:487–496."
 "Efron and Tibshirani, 1993": "Efron B, Tibshirani RJ. An Introduction to the Bootstrap. New York: Chapman & Hall; 1993."
+"Fagerland et al., 2013": "Fagerland MW, Lydersen S, Laake P. The McNemar test for binary matched-pairs data: mid-p and asymptotic are better than exact conditional. BMC Med Res Methodol 2013;13:91."
+"Fay and Lumbard, 2021": "Fay MP, Lumbard K. Confidence intervals for difference in proportions for matched pairs compatible with exact McNemar’s or sign tests. Stat Med 2021;40:1147–1159."
 "Gur et al., 2008": "Gur D, Bandos AI, Rockette HE. Comparing areas under receiver operating characteristic curves: potential impact of the “last” experimentally measured operating point. Radiology 2008;247:12–15."
 "Halligan et al., 2015": "Halligan S, Altman DG, Mallett S. Disadvantages of using the area under the receiver operating characteristic curve to assess imaging tests: a discussion and proposal for an alternative approach. Eur Radiol 2015;25:932–939."
 "Hanley and McNeil, 1982": "Hanley JA, McNeil BJ. The meaning and use of the area under a receiver operating characteristic (ROC) curve. Radiology 1982;143:29–36."

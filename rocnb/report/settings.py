@@ -113,7 +113,16 @@ class Settings(Request):
         ANALYSIS, convert.positive, "W", "false positives that one true positive is worth"
     )
     fixed: str | None = option(
-        ANALYSIS, convert.one_of("readers", "cases"), "readers/cases", "treat one as fixed"
+        ANALYSIS,
+        convert.one_of("readers", "cases", "none"),
+        "readers/cases/none",
+        "what to treat as fixed; two readers are, unless stated",
+    )
+    intervals: str | None = option(
+        ANALYSIS,
+        convert.one_of("default", "conventional"),
+        "conventional",
+        "quote the results as pROC, MRMCaov and lme4 give them",
     )
     margin: float | None = option(ANALYSIS, convert.inside, "M", "a non-inferiority margin")
     level: float = option(ANALYSIS, convert.level, "P", "the confidence level; 0.95 unless stated", 0.95)
@@ -149,13 +158,15 @@ class Settings(Request):
         """The study that these settings describe."""
         from rocnb.reading.examples import example
         from rocnb.reading.read import read
+        from rocnb.study import with_intervals
 
         how = {
             name: value
             for name, value in self.given().items()
             if OPTIONS[name].metadata["topic"] in (ROWS, COLUMNS, MEANING)
         }
-        return example(self.example, **how) if self.example else read(self.data, **how)
+        study = example(self.example, **how) if self.example else read(self.data, **how)
+        return with_intervals(study, self.intervals)
 
     def seen_from(self, folder: Path) -> dict[str, Any]:
         """The options as a report's folder keeps them. Data nearby gets a relative path, so both can move."""

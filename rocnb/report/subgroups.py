@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import permutations, product
 
-from rocnb.analysis.comparisons import Contrast, adjusted, is_difference
+from rocnb.analysis.comparisons import Contrast, is_difference
 from rocnb.analysis.results import Results, Row, versus
 from rocnb.report.blocks import Paragraph, Table
 from rocnb.report.tables import notes_on, p_cells, table
@@ -11,7 +11,6 @@ from rocnb.report.words import (
     MOST_NAMED,
     NAMES,
     difference,
-    direction,
     either_cell,
     headings,
     minus,
@@ -86,10 +85,8 @@ def _in_full(study: Study, results: Results, measure: str, test: str, what: str)
     between = _tested(study, results, measure, test)
     if not between:
         return sentence(*clauses)
-    one, new, reference = max(
-        between, key=lambda pair: (abs(direction(pair.row, level)), abs(pair.row.value))
-    )
-    outcome = "suggests that they differ" if direction(one, level) else f"is {undecided(one)}"
+    one, new, reference = max(between, key=lambda pair: (abs(pair.row.shown(level)), abs(pair.row.value)))
+    outcome = "suggests that they differ" if one.shown(level) else f"is {undecided(one, level)}"
     which = "largest contrast" if len(between) > 1 else "contrast"
     contrast = f"The {which} between the groups, “{new}” minus “{reference}”, was {difference(one, level)}"
     return f"{sentence(*clauses)} {contrast}, which {outcome}."
@@ -104,7 +101,7 @@ def _summed_up(
     shown = [
         f"in the {what}, by {difference(one, level)} for “{new}” minus “{reference}”"
         for what, (one, new, reference) in found
-        if direction(one, level)
+        if one.shown(level)
     ]
     clauses = []
     if shown:
@@ -138,10 +135,12 @@ def _table(
                 "Cases": f"{one.n:,}",
                 f"Estimate ({ci(results.level)})": either_cell(one, study),
             }
-            lines.append(line | (p_cells(results, one) if change else {"p": "", "Adjusted p": ""}))
+            lines.append(line | (p_cells(one) if change else {"p": "", "Adjusted p": ""}))
             if change or not one.exists:
                 explained.append(one)
     note = notes_on(results, explained)
+    if "2" in readers.values():
+        note = paragraph(note, "The results of a group of two hold for those readers only.")
     if "1" in readers.values():
         note = paragraph(note, "A group of one is not contrasted, and its result holds for that reader only.")
     what = title(measure) if study.reference in tests else f"Difference in {NAMES[measure]}"
@@ -161,6 +160,6 @@ def _between(study: Study, results: Results, measure: str, test: str) -> list[Co
 
 
 def _tested(study: Study, results: Results, measure: str, test: str) -> list[Contrast]:
-    """The contrasts that have an estimate, each with its adjusted p-value if it has one."""
+    """The contrasts that have an estimate."""
     found = _between(study, results, measure, test)
-    return [pair._replace(row=adjusted(results, pair.row) or pair.row) for pair in found if pair.row.exists]
+    return [pair for pair in found if pair.row.exists]

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from math import isnan
 
-from rocnb.analysis.comparisons import adjusted, between_tests, unadjusted
+from rocnb.analysis.comparisons import between_tests
 from rocnb.analysis.results import Results, Row
 from rocnb.report.blocks import Table
 from rocnb.report.words import NAMES, difference_cell, either_cell, heading, headings, p_cell, title
 from rocnb.study import Study
-from rocnb.text import capital, ci, is_percentage, listing, number, paragraph
+from rocnb.text import capital, ci, is_percentage, listing, number, p_value, paragraph
 
 MOST_TABULATED = 100  # readers
 LONG = 16  # rows; a longer table starts folded
@@ -40,10 +40,9 @@ def grouped(
     )
 
 
-def p_cells(results: Results, one: Row) -> dict[str, str]:
+def p_cells(one: Row) -> dict[str, str]:
     """A comparison's p-value, and that adjusted for the number of comparisons if there were several."""
-    holm = adjusted(results, one)
-    return {"p": p_cell(unadjusted(results, one)), "Adjusted p": p_cell(holm) if holm else ""}
+    return {"p": p_cell(one), "Adjusted p": "" if isnan(one.p_adjusted) else p_value(one.p_adjusted)}
 
 
 def notes_on(results: Results, changes: Sequence[Row]) -> str:
@@ -52,8 +51,21 @@ def notes_on(results: Results, changes: Sequence[Row]) -> str:
     notes = [f"No estimate: {reasons}." if reasons else ""]
     if any(is_percentage(one.measure) for one in changes):
         notes.append("Differences are in percentage points.")
-    if any(adjusted(results, one) for one in changes):
+    if any(one.p_adjusted >= 0 for one in changes):
         notes.append("Adjusted p-values allow for the number of comparisons (Holm); the intervals do not.")
+    return paragraph(*notes, doubts(changes, results.level))
+
+
+def doubts(changes: Sequence[Row], level: float) -> str:
+    """Which of a table's intervals are unreliable, and why one that excludes zero may show nothing."""
+    notes, alone = [], len(changes) == 1
+    if n := sum(not one.reliable for one in changes):
+        which = "The interval" if alone else f"{n} of these {len(changes)} intervals"
+        notes.append(f"{which} {'is' if n == 1 else 'are'} unreliable, with so few informative cases.")
+    if denied := [check.by for one in changes if (check := one.denial(level))]:
+        which = "The interval" if alone else f"{len(denied)} of the intervals"
+        verb = "excludes zero, but was" if len(denied) == 1 else "exclude zero, but were"
+        notes.append(f"{which} {verb} not confirmed {listing(sorted(set(denied)), word='or')}.")
     return paragraph(*notes)
 
 
@@ -68,7 +80,7 @@ def differences(
             "Measure": title(one.measure) if len(measures) > 1 else "",
             "Cases": f"{one.n:,}",
             f"Difference ({ci(results.level)})": difference_cell(one),
-            **p_cells(results, one),
+            **p_cells(one),
         }
         for one, new, reference in found
     ]
@@ -84,7 +96,7 @@ def by_method(what: str, study: Study, rows: Iterable[Row], level: float) -> lis
     lines = []
     for one in shown:
         se = number(100 * one.se, 2) if is_percentage(one.measure) else number(one.se, 4)
-        method = one.method.split("; ", 1)[-1] if one.method.startswith("Obuchowski-") else one.method
+        method = one.method.removeprefix("Obuchowski-Rockette, ")
         line = {
             "Measure": title(one.measure) if several else "",
             "Test": names[one.test] + (" (both results)" if "pair" in one.setting else ""),
@@ -102,5 +114,5 @@ def by_method(what: str, study: Study, rows: Iterable[Row], level: float) -> lis
     if any(is_percentage(one.measure) for one in shown):
         note += " For sensitivity and specificity, differences and standard errors are in percentage points."
     if len(study.readers) > 1:
-        note += " Plain, unadjusted rows are those that MRMCaov and RJafroc give."
+        note += " Plain, unadjusted rows are those that MRMCaov gives."
     return table(f"{what} by each method.", lines, note=note, fold=True)

@@ -19,7 +19,7 @@ TEMPLATES = {
     "summary": (
         "a summary of readers' or studies' operating points",
         {name for name in OPTIONS if OPTIONS[name].metadata["topic"] == ANALYSIS}
-        - {"primary", "prevalence", "level", "seed"},
+        - {"primary", "prevalence", "intervals", "level", "seed"},
     ),
 }
 

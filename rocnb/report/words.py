@@ -5,8 +5,9 @@ from math import inf, isnan
 
 import numpy as np
 
-from rocnb.analysis.comparisons import HOLM, contrasts, is_difference
+from rocnb.analysis.comparisons import beyond_margin, contrasts, is_difference
 from rocnb.analysis.results import Results, Row, versus
+from rocnb.stats.mcnemar import TOO_FEW_DIFFER
 from rocnb.study import Study
 from rocnb.text import (
     MINUS,
@@ -72,7 +73,10 @@ def stated(one: Row, level: float, *, counts: bool = False) -> str:
     """For a sentence: "0.731 (95% CI 0.619 to 0.820)"."""
     if not one.exists:
         return "not estimable"
-    details = [fraction(one) if counts else "", "" if isnan(one.low) else f"{ci(level)} {limits(one)}"]
+    details = [
+        fraction(one) if counts else "",
+        "" if isnan(one.low) else f"{ci(level)} {limits(one)}{_doubt(one)}",
+    ]
     return _bracketed("infinite" if one.value == inf else point(one), *details)
 
 
@@ -136,12 +140,12 @@ def shift_limits(one: Row) -> str:
 
 def difference(one: Row, level: float, *, p: bool = True, df: bool = False) -> str:
     """For a sentence: "0.0438 (95% CI −0.0004 to 0.0880; p = 0.0517)"."""
-    test = p_text(one) if p and not isnan(one.p) else ""
+    test = p_clause(one.p) if p and not isnan(one.p) else ""
     if test and df and not isnan(one.df):
         degrees = number(one.df, 2 if one.df < 1000 else 0).removesuffix(".00")
         test += ", 1 degree of freedom" if degrees == "1" else f", {degrees} degrees of freedom"
-    interval = "" if isnan(one.low) else f"{ci(level)} {shift_limits(one)}"
-    return _bracketed(shift(one.measure, one.value), interval, test)
+    interval = "" if isnan(one.low) else f"{ci(level)} {shift_limits(one)}{_doubt(one)}"
+    return _bracketed(shift(one.measure, one.value), interval, test, _adjusted(one) if p else "")
 
 
 def difference_cell(one: Row) -> str:
@@ -159,32 +163,32 @@ def margin_text(measure: str, margin: float) -> str:
     return "1 percentage point" if margin == 0.01 else f"{100 * margin:g} percentage points"
 
 
-def p_text(one: Row) -> str:
-    return f"adjusted {p_clause(one.p)}" if HOLM in one.method else p_clause(one.p)
-
-
 def p_cell(one: Row) -> str:
     return NOT_ESTIMABLE if isnan(one.p) else p_value(one.p)
+
+
+def deciding_p(one: Row) -> str:
+    """For a table with one column of p-values: Holm's, where there were several comparisons."""
+    return p_cell(one) if isnan(one.p_adjusted) else p_value(one.p_adjusted)
 
 
 # Conclusions
 
 
-def direction(one: Row, level: float) -> int:
-    """+1 or −1 where a difference is shown: by its adjusted p-value if any, or else by its interval."""
-    shown = one.p < 1 - level if HOLM in one.method else 0 < one.low < one.high or one.low < one.high < 0
-    return (1 if one.value > 0 else -1) if shown else 0
-
-
-def undecided(one: Row) -> str:
+def undecided(one: Row, level: float) -> str:
     """The word for a difference that is not shown, with the reason if its own interval excludes zero."""
-    return "inconclusive after adjustment" if one.low * one.high > 0 else "inconclusive"
+    if one.p < 1 - level <= one.p_adjusted:
+        return "inconclusive after allowing for the number of comparisons"
+    if check := one.denial(level):
+        evidence = "" if check.by == TOO_FEW_DIFFER else p_clause(check.estimate.p)
+        return _bracketed(f"inconclusive, as it was not confirmed {check.by}", evidence)
+    return "inconclusive"
 
 
-def inconclusive(one: Row, new: str) -> str:
-    """What a difference whose interval holds zero leaves open."""
+def inconclusive(one: Row, new: str, level: float) -> str:
+    """What a difference that is not shown leaves open."""
     if not one.low < 0 < one.high:
-        return f"This is {undecided(one)}."
+        return f"This is {undecided(one, level)}."
     return (
         f"This is inconclusive: for {named(new)}, the data are compatible with anything from a loss of "
         f"{shift(one.measure, -one.low, unit=False)} to a gain of {shift(one.measure, one.high)}."
@@ -196,18 +200,27 @@ def non_inferiority(tested: Mapping[str, Row], reference: str, level: float) -> 
     outcomes: dict[str, list[str]] = {"was shown": [], "was not shown": [], "was ruled out": []}
     for new, one in tested.items():
         margin = one.setting["margin"]
-        shown = one.low > -margin if isnan(one.p) else one.p < (1 - level) / 2
+        moved = beyond_margin(one)
         # A limit just inside the margin must not be rounded onto it.
         scale, digits = (100, 1) if is_percentage(one.measure) else (1, 4)
-        limit = unrounded(scale * one.low, digits, edges=(0, round(-scale * margin, 9)))
-        evidence = "no interval" if isnan(one.low) else f"lower limit of the {ci(level)}, {limit}"
-        test = "" if isnan(one.p) else f"one-sided {p_text(one)}"
-        outcome = "was shown" if shown else "was not shown"
-        if one.high < -margin:
-            outcome = "was ruled out"
-        elif not shown and one.low > -margin:
+        edges = (0, round(-scale * margin, 9))
+        limit = unrounded(scale * one.low, digits, edges=edges)
+        evidence = (
+            "no interval" if isnan(one.low) else f"lower limit of the {ci(level)}, {limit}{_doubt(one)}"
+        )
+        test = "" if isnan(one.p) else f"one-sided {p_clause(one.p)}"
+        outcome = {1: "was shown", 0: "was not shown", -1: "was ruled out"}[moved.shown(level)]
+        denied = ""
+        if check := moved.denial(level):
+            denied = f"but this was not confirmed {check.by}"
+            if moved.value > 0:
+                other = unrounded(scale * (check.estimate.low - margin), digits, edges=edges)
+                denied += f", where the lower limit was {other}"
+        elif not moved.shown(level) and one.low > -margin:
             evidence += ", within the margin before adjustment"
-        outcomes[outcome].append(_bracketed(named(new), evidence, test))
+        elif (1 - level) / 2 <= one.p < 1 - level:
+            test += f", where {(1 - level) / 2:.3g} was needed"
+        outcomes[outcome].append(_bracketed(named(new), evidence, test, _adjusted(one), denied))
     clauses = "; it ".join(f"{outcome} for {listing(tests)}" for outcome, tests in outcomes.items() if tests)
     return (
         f"With a margin of {margin_text(one.measure, margin)} in {NAMES[one.measure]}, non-inferiority to "
@@ -229,7 +242,10 @@ def scope(readers: tuple[str, ...], fixed: str | None = None) -> str:
     """Whom the result holds for, if not for similar readers and cases."""
     if len(readers) == 1:
         return "There was one reader, so the result holds for this reader only." if readers[0] else ""
-    return f"The {fixed} were treated as fixed, so the result holds for these {fixed} only." if fixed else ""
+    if fixed not in ("readers", "cases"):
+        return "Two readers, treated as random, give very imprecise intervals." if len(readers) == 2 else ""
+    few = {2: "two ", 3: "three "}.get(len(readers), "") if fixed == "readers" else ""
+    return f"The {fixed} were treated as fixed, so the result holds for these {few}{fixed} only."
 
 
 # Names
@@ -267,6 +283,14 @@ def specificities(span: tuple[float, float] | str) -> str:
     """The range of a partial AUC, which a row's setting holds as "0.8 to 1"."""
     low, high = map(float, span.split(" to ")) if isinstance(span, str) else span
     return f"specificities from {share(round(low, 3))} to {share(round(high, 3))}"
+
+
+def _adjusted(one: Row) -> str:
+    return "" if isnan(one.p_adjusted) else f"adjusted {p_clause(one.p_adjusted)}"
+
+
+def _doubt(one: Row) -> str:
+    return "" if one.reliable else ", which is unreliable with so few informative cases"
 
 
 def _bracketed(value: str, *details: str) -> str:

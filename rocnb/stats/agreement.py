@@ -4,7 +4,7 @@ Two p-values of 0.04 and 0.06 agree, so crossing the level of the test is not en
 """
 
 from enum import Enum
-from math import copysign, inf, isnan
+from math import inf
 
 from rocnb.stats.estimate import Estimate
 
@@ -18,12 +18,6 @@ class Agreement(Enum):
     UNKNOWN = "has no estimate"
 
 
-def conclusion(change: Estimate, level: float) -> int:
-    """1 or -1 for a difference that was shown, and 0 for one that was not."""
-    shown = (change.low > 0 or change.high < 0) if isnan(change.p) else change.p < 1 - level
-    return int(copysign(1, change.value)) if shown else 0
-
-
 def of_differences(
     first: Estimate, second: Estimate, level: float, *, weak: Estimate | None = None
 ) -> Agreement:
@@ -32,7 +26,7 @@ def of_differences(
     """
     if not (first.exists and second.exists):
         return Agreement.UNKNOWN
-    signs = conclusion(first, level), conclusion(second, level)
+    signs = first.shown(level), second.shown(level)
     if signs[0] == signs[1]:
         return Agreement.AGREES
     if all(signs):

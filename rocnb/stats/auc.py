@@ -14,7 +14,7 @@ from rocnb.stats import arguments, clusters
 from rocnb.stats.curve import Curve, categorise
 from rocnb.stats.estimate import Bools, Estimate, Floats, Ints, critical, logit_wald, score_limits, wald
 
-_DEFAULT = "wider of logit and Newcombe score intervals"
+WIDER = "wider of logit and Newcombe score intervals"
 
 
 def auc(
@@ -38,7 +38,7 @@ def curve_auc(curve: Curve, *, level: float = 0.95) -> Estimate:
     m, n = curve.n_diseased, curve.n_non_diseased
     squares = np.einsum("i,i,i", ill, ill, curve.diseased), np.einsum("i,i,i", well, well, curve.non_diseased)
     se = sqrt(squares[0] * m / (m - 1) + squares[1] * n / (n - 1)) if min(m, n) > 1 else nan
-    logit = logit_wald(value, se, f"DeLong; {_DEFAULT}", level=level)
+    logit = logit_wald(value, se, f"DeLong; {WIDER}", level=level)
     return _widened(logit, _expected_variance(curve), level)
 
 
@@ -71,8 +71,15 @@ class Area:
     def df(self) -> float:
         return clusters.degrees_of_freedom(self.truth, self.cluster)
 
+    @property
+    def rarer(self) -> int:
+        """The independent units, cases or clusters, in the rarer class."""
+        if self.cluster is None:
+            return min(self.curve.n_diseased, self.curve.n_non_diseased)
+        return min(clusters.units(self.cluster[members]) for members in (self.truth, ~self.truth))
+
     def logit(self, level: float = 0.95) -> Estimate:
-        return logit_wald(self.value, self.se, f"{self.source}; {_DEFAULT}", level=level, df=self.df)
+        return logit_wald(self.value, self.se, f"{self.source}; {WIDER}", level=level, df=self.df)
 
     def default(self, level: float = 0.95) -> Estimate:
         return _widened(self.logit(level), self.expected_variance(level), level)
@@ -107,11 +114,10 @@ def _deviations(curve: Curve) -> tuple[float, Floats, Floats]:
 def _tie_variance(curve: Curve) -> float:
     """The variance that breaking ties at random would add, which a tied area therefore lacks.
 
-    Two cases of each class are left out of every tie, since a pile is partly chance: otherwise a sample
-    in which every case had the same rating would give an interval of no width.
+    A sample in which every case has the same score would be left with none, so it is not corrected.
     """
-    piles = np.flatnonzero((curve.diseased > 2) & (curve.non_diseased > 2))
-    ill, well = curve.diseased[piles] - 2.0, curve.non_diseased[piles] - 2.0
+    piles = np.flatnonzero((curve.diseased > 0) & (curve.non_diseased > 0) & (len(curve.scores) > 1))
+    ill, well = curve.diseased[piles].astype(float), curve.non_diseased[piles].astype(float)
     return float((ill * well) @ (ill + well + 1)) / 12 / (curve.n_diseased * curve.n_non_diseased) ** 2
 
 

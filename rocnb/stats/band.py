@@ -10,6 +10,8 @@ from rocnb.stats.curve import Curve
 from rocnb.stats.estimate import Floats, critical
 from rocnb.stats.proportions import wilson_limits
 
+COMBINED = "combined Wilson intervals"
+
 
 def band(
     curve: Curve, specificity: ArrayLike, *, level: float = 0.95, design_effects: tuple[float, float] = (1, 1)

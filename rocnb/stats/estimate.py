@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import inf, isinf, isnan, nan
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,6 +16,17 @@ from rocnb.text import number
 Floats = NDArray[np.float64]
 Bools = NDArray[np.bool_]
 Ints = NDArray[np.intp]
+
+FEW_CASES = 10  # in a class; with fewer, no published interval for a difference in area holds its level
+UNRELIABLE = "interval unreliable, with so few informative cases"
+_CAUTIOUS = "by a second method, made for small studies"
+
+
+class Check(NamedTuple):
+    """A second, more cautious analysis. A difference is claimed only if this shows it too."""
+
+    by: str  # follows "it was not confirmed"
+    estimate: Estimate
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,6 +40,9 @@ class Estimate:
     method: str = ""
     df: float = nan
     p: float = nan
+    p_adjusted: float = nan  # by Holm's rule, if this is one of several comparisons
+    checks: tuple[Check, ...] = ()
+    reliable: bool = True
 
     @classmethod
     def missing(cls, reason: str) -> Estimate:
@@ -37,6 +51,38 @@ class Estimate:
     @property
     def exists(self) -> bool:
         return not isnan(self.value)
+
+    @property
+    def degrees(self) -> float:
+        """Of freedom; infinite for the normal distribution."""
+        return inf if isnan(self.df) else self.df
+
+    def shown(self, level: float) -> int:
+        """+1 or -1 for a difference that may be claimed, and 0 for one that may not."""
+        if self.p_adjusted >= 1 - level or self.denial(level):
+            return 0
+        return self._excludes_zero(level) * (1 if self.value > 0 else -1)
+
+    def denial(self, level: float) -> Check | None:
+        """The check that does not show a difference which this estimate alone would."""
+        failed = (one for one in self.checks if not one.estimate._excludes_zero(level))
+        return next(failed, None) if self._excludes_zero(level) else None
+
+    def _excludes_zero(self, level: float) -> bool:
+        return (self.low > 0 or self.high < 0) if isnan(self.p) else self.p < 1 - level
+
+    def checked(self, by: str, estimate: Estimate) -> Self:
+        return replace(self, checks=(*self.checks, Check(by, estimate)))
+
+    def doubted(self, cautious: Estimate | None = None) -> Self:
+        """For a study too small for this interval to be trusted."""
+        marked = replace(self.noting(UNRELIABLE), reliable=False)
+        return marked.checked(_CAUTIOUS, cautious) if cautious else marked
+
+    @property
+    def cautious(self) -> Estimate:
+        """The more cautious result beside an unreliable one; otherwise this one."""
+        return next((one.estimate for one in self.checks if one.by == _CAUTIOUS), self)
 
     def noting(self, *remarks: str) -> Self:
         """The same numbers, with these remarks added to the method."""
@@ -49,7 +95,9 @@ class Estimate:
     def scaled(self, factor: float, shift: float = 0.0) -> Self:
         """The estimate of shift + factor × this quantity."""
         low, high = sorted(shift + factor * limit for limit in (self.low, self.high))
-        return replace(self, value=shift + factor * self.value, se=abs(factor) * self.se, low=low, high=high)
+        checks = tuple(Check(by, one.scaled(factor, shift)) for by, one in self.checks)
+        value, se = shift + factor * self.value, abs(factor) * self.se
+        return replace(self, value=value, se=se, low=low, high=high, checks=checks)
 
     def __repr__(self) -> str:
         if not self.exists:

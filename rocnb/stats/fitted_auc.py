@@ -9,7 +9,6 @@ import numpy as np
 from rocnb.stats.auc import Area
 from rocnb.stats.curve import Curve, categorise
 from rocnb.stats.estimate import Bools, Floats, Ints
-from rocnb.stats.extrapolation import MUCH_UNDETERMINED, undetermined_area
 from rocnb.stats.fit import Fit, fit_each
 from rocnb.stats.fit_jackknife import LeftOut, left_out
 
@@ -17,7 +16,6 @@ from rocnb.stats.fit_jackknife import LeftOut, left_out
 class Solved(NamedTuple):
     fit: Fit
     own: LeftOut
-    borrowed: LeftOut | None  # the binormal fit's jackknife, where a proper fit's own is too calm
 
 
 class FittedArea(Area):
@@ -25,20 +23,12 @@ class FittedArea(Area):
     def source(self) -> str:
         return "jackknife" if self.cluster is None else "clustered jackknife"
 
-    @property
-    def df(self) -> float:
-        """A mostly extrapolated curve takes its shape, and so its variance, from its few false positives."""
-        if undetermined_area(self.curve) > MUCH_UNDETERMINED:
-            return min(super().df, max(float(self.curve.fp[-2]), 1))
-        return super().df
-
 
 @dataclass(frozen=True, eq=False)
 class Fitter:
     """One model as a `Metric`. It fits each table once, however often it is asked."""
 
     model: str
-    borrow: bool = True
     _known: dict[bytes, Solved] = field(default_factory=dict)
 
     def __call__(self, truth: Bools, score: Floats) -> tuple[float, Floats]:
@@ -61,26 +51,12 @@ class Fitter:
 
     def _changes(self, truth: Bools, score: Floats) -> tuple[Curve, float, Floats]:
         curve, position = categorise(truth, score)
-        fitted, own, borrowed = self.solve([curve])[0]
+        fitted, own = self.solve([curve])[0]
         widths = np.diff(fitted.starts, append=len(curve.scores))
-        jackknife = borrowed if borrowed and self.borrow else own
-        by_score = jackknife.change.repeat(widths, axis=1)
+        by_score = own.change.repeat(widths, axis=1)
         return curve, fitted.auc, by_score[truth.astype(np.intp), position]
 
 
 def _solve(curves: Sequence[Curve], model: str) -> list[Solved]:
     fits = fit_each(curves, model)
-    solved = [Solved(one, own, None) for one, own in zip(fits, left_out(fits), strict=True)]
-    held = [i for i, one in enumerate(fits) if _held_still(one)]
-    for i, free in zip(held, left_out(fit_each([curves[i] for i in held], "binormal")), strict=True):
-        if np.sum(fits[i].table * (free.change**2 - solved[i].own.change ** 2)) > 0:
-            solved[i] = solved[i]._replace(borrowed=free)
-    return solved
-
-
-def _held_still(fitted: Fit) -> bool:
-    """A proper curve cannot sag. Where it rests on the chance line, or is mostly extrapolated, that limit
-    holds the estimate still while the truth may be far above, so the freer fit's variance is the safer."""
-    if not (fitted.exists and fitted.proper):
-        return False
-    return fitted.auc <= 0.5 or undetermined_area(fitted.curve) > MUCH_UNDETERMINED
+    return [Solved(one, own) for one, own in zip(fits, left_out(fits), strict=True)]

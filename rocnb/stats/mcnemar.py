@@ -1,12 +1,70 @@
-"""The difference between two proportions. Each interval is the inverse of its test, so the two agree."""
+"""The difference between two proportions. Each interval agrees with its test on whether it holds zero."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from math import acos, copysign, cos, pi, sqrt
 
+import numpy as np
 from scipy import special
 
 from rocnb.stats.estimate import Estimate, critical, score_limits, wald
 from rocnb.stats.proportions import clustered
+
+MID_P, MELDED = "McNemar mid-p test", "McNemar exact test; Fay-Lumbard interval"
+TOO_FEW_DIFFER = "by a test of the discordant cases, which were too few"
+_FEW_PAIRS = 25
+
+
+def paired_default(
+    only_new: int, only_reference: int, n: int, *, level: float = 0.95, design_effect: float = 1.0
+) -> list[Estimate]:
+    """Tango's interval; with few discordant pairs, beside the mid-p test (Fagerland et al., 2013).
+
+    In the few tables where those two disagree, as with four pairs to none, the more cautious of the score and
+    the exact method is taken whole. The score method's own row comes last.
+    """
+    score = paired_difference(only_new, only_reference, n, level=level, design_effect=design_effect)
+    discordant, fewer = only_new + only_reference, min(only_new, only_reference)
+    if not 0 < discordant < _FEW_PAIRS:
+        return [score]
+    exact = min(2 * float(special.bdtr(fewer, discordant, 0.5)), 1.0)
+    mid_p = min(
+        float(
+            special.bdtr(fewer, discordant, 0.5) + (special.bdtr(fewer - 1, discordant, 0.5) if fewer else 0)
+        ),
+        1.0,
+    )
+    if score.p < 1 - level <= mid_p:
+        low, high = _melded(only_new, only_reference, n, level), -_melded(only_reference, only_new, n, level)
+        return [replace(score, low=low, high=high, p=exact, method=MELDED), score]
+    if design_effect > 1 or mid_p < 1 - level <= score.p:
+        return [score]
+    return [replace(score, p=mid_p, method=f"{MID_P}; Tango score interval"), score]
+
+
+def few_discordant(estimate: Estimate, cases: int) -> Estimate:
+    """Any paired difference, checked for enough cases that differ: a clean sweep of four is no evidence."""
+    sweep = Estimate(estimate.value, method=MID_P, p=0.5**cases)
+    return estimate.checked(TOO_FEW_DIFFER, sweep) if 0 < cases < 12 else estimate
+
+
+def _melded(gained: int, lost: int, n: int, level: float) -> float:
+    """Fay and Lumbard's (2021) lower limit: a quantile of the share discordant times the net share won."""
+    discordant, tail = gained + lost, (1 - level) / 2
+    negative = not gained or special.betainc(gained, lost + 1, 0.5) > tail
+    a, b = (discordant + 1, n - discordant) if negative else (discordant, n - discordant + 1)
+    if not gained:
+        return -float(special.betaincinv(a, b, 1 - tail)) if b else -1.0
+    from scipy import integrate, optimize  # slow to load, and seldom needed
+
+    def below(quantile: float, limit: float) -> float:
+        share = special.betaincinv(a, b, quantile) if b else 1.0
+        return float(special.betainc(gained, lost + 1, np.clip((limit / share + 1) / 2, 0, 1)))
+
+    def excess(limit: float) -> float:
+        return float(integrate.quad(below, 0, 1, (limit,), epsabs=1e-10, full_output=True)[0]) - tail
+
+    return float(optimize.brentq(excess, -1, 1, xtol=1e-9))
 
 
 def paired_difference(

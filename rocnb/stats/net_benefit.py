@@ -13,8 +13,9 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from rocnb.stats.estimate import Estimate, Floats, Ints, difference
-from rocnb.stats.obuchowski_rockette import FEW_READERS, Performance, describe
-from rocnb.stats.reader_intervals import FLOORED, least_shared_variance, least_variance
+from rocnb.stats.obuchowski_rockette import Performance
+from rocnb.stats.reader_intervals import FLOORED, least_error
+from rocnb.stats.recovered import reach, recovered
 
 # The changes in sensitivity and in specificity, as weights on the four rows of a trade-off.
 _CHANGES = np.array([[-1.0, 1, 0, 0], [0, 0, -1, 1]])
@@ -60,9 +61,11 @@ class Tradeoff:
 
     performance: Performance  # sensitivity under the reference, then the new test; then specificity
     cases: tuple[int, int]  # diseased, and non-diseased
-    fixed: str | None
+    fixed: str  # "readers", "cases" or "none"
     level: float
-    df: float = inf  # finite for one reader with clusters
+    # For one reader: the changes in sensitivity and specificity with their own intervals, which are combined.
+    parts: tuple[Estimate, ...] = ()
+    plain: bool = False  # without the floor under a standard error
 
     @cached_property
     def changes(self) -> Floats:
@@ -75,32 +78,34 @@ class Tradeoff:
 
     def estimates(self, rate: float) -> list[Estimate]:
         """Net benefit with the default interval; then the plain one, where that differs."""
-        method = "paired comparison; jackknife" if self.one_reader else describe(self.fixed)
         value = float(self.changes @ [1, rate])
-        *guarded, plain = self.performance.estimates([1, rate] @ _CHANGES, level=self.level, fixed=self.fixed)
+        plain = replace(
+            self.performance.contrast([1, rate] @ _CHANGES, level=self.level, fixed=self.fixed), value=value
+        )
+        if self.parts:
+            combined = recovered(
+                self.parts[0], self.parts[1].scaled(rate), correlation=self._correlation, level=self.level
+            )
+            return [replace(combined, value=value), replace(plain, method="paired comparison; jackknife")]
+        if not self._added.any():
+            return [plain]
         se, df = map(float, self._error(np.array(rate)))
-        repairs = [FLOORED] if self._added.any() else []
-        if guarded:
-            repairs.append(FEW_READERS)
-        if self.df < inf:
-            repairs.append("t distribution")
-        default = difference(value, se, method, level=self.level, df=df).noting(*repairs)
-        return [default, replace(plain, value=value, method=method)] if repairs else [default]
-
-    def by_reader(self, rate: float) -> list[Estimate]:
-        weights, found = [1, rate] @ _CHANGES, self.performance
-        own = np.column_stack([found.reader_se(change) ** 2 for change in _CHANGES])
-        added = np.maximum(self._least - own, 0) @ [1, rate**2]
-        errors, method = np.sqrt(found.reader_se(weights) ** 2 + added), "this reader only; jackknife"
-        return [
-            difference(float(value), float(se), f"{method}; {FLOORED}" if more else method, level=self.level)
-            for value, se, more in zip(weights @ found.values, errors, added, strict=True)
-        ]
+        raised = difference(value, se, f"{plain.method}; {FLOORED}", level=self.level, df=df)
+        return [replace(raised, checks=plain.checks), plain]
 
     def band(self, rate: ArrayLike) -> tuple[Floats, Floats, Floats]:
         """Net benefit and the limits of its default interval, at each exchange rate."""
         rates = np.asarray(rate, dtype=float)
-        value, (se, df) = self.changes[0] + self.changes[1] * rates, self._error(rates)
+        value = self.changes[0] + self.changes[1] * rates
+        if self.parts:
+            a, b = self.parts
+            below = reach(a.value - a.low, rates * (b.value - b.low), self._correlation)
+            return (
+                value,
+                value - below,
+                value + reach(a.high - a.value, rates * (b.high - b.value), self._correlation),
+            )
+        se, df = self._error(rates)
         half = special.stdtrit(df, (1 + self.level) / 2) * se
         return value, value - half, value + half
 
@@ -130,18 +135,21 @@ class Tradeoff:
         )
 
     @cached_property
+    def _correlation(self) -> float:
+        """Between one reader's two changes; not 0 only where a patient has lesions of both kinds."""
+        (first, shared), (_, second) = _CHANGES @ self.performance.total @ _CHANGES.T
+        return float(shared / np.sqrt(first * second)) if min(first, second) > 1e-18 else 0.0
+
+    @cached_property
     def _added(self) -> Floats:
         """What lifts each change's variance to its floor."""
-        variance = self.performance.parts(_CHANGES, self.fixed).se ** 2
-        shared = [0.0 if self.fixed == "cases" else least_shared_variance(n) for n in self.cases]
-        return np.maximum(np.where(self.one_reader | (variance == 0), self._least, shared) - variance, 0)
-
-    @property
-    def _least(self) -> Floats:
-        return np.array([least_variance([n]) for n in self.cases])
+        if self.plain or self.fixed == "cases":
+            return np.zeros(2)
+        least = np.array([least_error(n) for n in self.cases]) ** 2
+        return np.maximum(least - self.performance.parts(_CHANGES, self.fixed).se ** 2, 0)
 
     def _error(self, rates: Floats) -> tuple[Floats, Floats]:
         mix = np.stack([np.ones_like(rates), rates], axis=-1)
-        parts = self.performance.parts(mix @ _CHANGES, self.fixed).guarded
+        parts = self.performance.parts(mix @ _CHANGES, self.fixed)
         parts = parts._replace(cases=parts.cases + mix**2 @ self._added)
-        return parts.se, np.minimum(parts.hillis, self.df)
+        return parts.se, parts.hillis

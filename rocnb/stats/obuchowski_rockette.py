@@ -6,7 +6,7 @@ sums over readers, so no readers x readers matrix is ever formed.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -19,8 +19,7 @@ from scipy import special
 
 from rocnb.stats.estimate import Estimate, Floats, Ints, difference
 
-FEW_READERS = "guarded against few readers agreeing by chance"
-_FEW_DEGREES = 2
+WITH_FIXED = "with readers fixed"
 # A variance below this share of a reader's own error variance is rounding error.
 _ROUNDING = 1e-12
 
@@ -68,14 +67,6 @@ class Parts(NamedTuple):
     def hillis(self) -> Floats:
         with np.errstate(divide="ignore", invalid="ignore"):
             return np.where(self.readers > 0, self.df * (1 + self.cases / self.readers) ** 2, inf)
-
-    @property
-    def guarded(self) -> Parts:
-        """Two or three readers can agree by chance, which shrinks their part and inflates Hillis's degrees of
-        freedom at once. Their part is then taken as no less than the scatter of single reads."""
-        return self._replace(
-            readers=np.maximum(self.readers, np.where(self.df <= _FEW_DEGREES, self.scatter, 0))
-        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -136,8 +127,8 @@ class Performance:
     def parts(self, weights: ArrayLike, fixed: str | None = None, *, pooled: bool = False) -> Parts:
         """The variance of weighted sums of the tests' averages. The last axis of `weights` is the tests.
 
-        A negative covariance between readers (cov2 - cov3, for a difference) is taken as 0; if `pooled`,
-        after it has been averaged over the rows of `weights`.
+        With readers random, a negative covariance between them (cov2 - cov3, for a difference) is taken as 0;
+        if `pooled`, after it has been averaged over the rows of `weights`.
         """
         w, common = np.asarray(weights, dtype=float), self._common
         n = np.diag(common)
@@ -151,7 +142,7 @@ class Performance:
                 found = found.mean()
             return np.where(found > noise, found, 0.0)
 
-        given_readers = variance(own) + variance(self._between * (1 - common / pairs))
+        given_readers = variance(self.total / pairs)
         none = np.zeros_like(given_readers)
         if fixed == "readers":
             return Parts(none, given_readers, none + inf, none)
@@ -172,37 +163,40 @@ class Performance:
         """One weighted sum of the tests' averages, with its plain interval and its test against zero."""
         return self._estimate(weights, self.parts(weights, fixed), level, fixed)
 
-    def estimates(
+    def contrast(
         self, weights: ArrayLike, *, level: float = 0.95, fixed: str | None = None, pooled: bool = False
-    ) -> list[Estimate]:
-        """The same; and before it, where that differs, one that is guarded against too few readers.
+    ) -> Estimate:
+        """A difference. A few readers can agree by chance, so it must also show with readers fixed.
 
         A `pooled` difference between two tests has the one standard error that the model gives every pair.
         """
-        parts = self._pool(fixed) if pooled else self.parts(weights, fixed)
-        found = _guarded_first(parts, lambda some: self._estimate(weights, some, level, fixed))
-        if fixed is None and parts.df <= _FEW_DEGREES and np.sum(weights) > 0:
-            # Readers differ far more, and more lopsidedly, in their level than in a difference between tests.
-            df = float(parts.guarded._replace(readers=2 * parts.guarded.readers).hillis)
-            default = difference(found[0].value, found[0].se, describe(fixed), level=level, df=df)
-            return [default.noting(FEW_READERS), found[-1]]
-        return found
 
-    def global_test(self, fixed: str | None = None) -> list[Estimate]:
-        """That all tests have the same average: F, or chi-squared with fixed readers. Guarded as above."""
-        df = len(self.means) - 1
+        def under(model: str | None) -> Estimate:
+            return self._estimate(
+                weights, self._pool(model) if pooled else self.parts(weights, model), level, model
+            )
 
-        def test(parts: Parts) -> Estimate:
-            if parts.se == 0:
-                return Estimate.missing("the differences between the tests do not vary")
-            f, df2 = float(2 * self.means.var(ddof=1) / parts.se**2), float(parts.hillis)
-            if df2 == inf:
-                method = f"{describe(fixed)}; chi-squared test"
-                return Estimate(df * f, method=method, df=df, p=float(special.chdtrc(df, df * f)))
+        return (
+            under(fixed)
+            if fixed in ("readers", "cases")
+            else under(fixed).checked(WITH_FIXED, under("readers"))
+        )
+
+    def global_test(self, fixed: str | None = None) -> Estimate:
+        """That all tests have the same average: F, or chi-squared with fixed readers."""
+        df, parts = len(self.means) - 1, self._pool(fixed)
+        if parts.se == 0:
+            return Estimate.missing("the differences between the tests do not vary")
+        f, df2 = float(2 * self.means.var(ddof=1) / parts.se**2), float(parts.hillis)
+        if df2 == inf:
+            method = f"{describe(fixed)}; chi-squared test"
+            found = Estimate(df * f, method=method, df=df, p=float(special.chdtrc(df, df * f)))
+        else:
             method = f"{describe(fixed)}; F test, numerator df {df}"
-            return Estimate(f, method=method, df=df2, p=float(special.fdtrc(df, df2, f)))
-
-        return _guarded_first(self._pool(fixed), test)
+            found = Estimate(f, method=method, df=df2, p=float(special.fdtrc(df, df2, f)))
+        return (
+            found if fixed in ("readers", "cases") else found.checked(WITH_FIXED, self.global_test("readers"))
+        )
 
     def reader_se(self, weights: ArrayLike) -> Floats:
         """The standard error of a weighted sum of each reader's own values."""
@@ -252,14 +246,8 @@ class Performance:
 
 def describe(fixed: str | None) -> str:
     """The model's name, for the result table."""
-    random = {None: "readers and cases random", "readers": "readers fixed", "cases": "cases fixed"}
-    return f"Obuchowski-Rockette, {random[fixed]}"
-
-
-def _guarded_first(parts: Parts, result: Callable[[Parts], Estimate]) -> list[Estimate]:
-    if parts.guarded.readers > parts.readers:
-        return [result(parts.guarded).noting(FEW_READERS), result(parts)]
-    return [result(parts)]
+    model = f"{fixed} fixed" if fixed in ("readers", "cases") else "readers and cases random"
+    return f"Obuchowski-Rockette, {model}"
 
 
 def _products(lines: Sequence[Shifts], scratch: Floats) -> Floats:

@@ -127,6 +127,27 @@ class ReaderVariances:
         missed = special.ncfdtr(1, df, noncentrality, critical(level, df) ** 2)
         return 1 - float(np.nan_to_num(missed))
 
+    def reported_power(
+        self, difference: float, readers: int, cases: float, *, fixed: str | None = None, level: float = 0.95
+    ) -> float:
+        """The power of a report's analysis. Two readers are fixed, unless `fixed` says otherwise.
+
+        Hillis's formula takes the readers' mean square as known, which overstates the power of three readers.
+        For them, the chance of a claim is averaged over that mean square's chi-squared distribution.
+        """
+        model = "readers" if readers == 1 or (readers == 2 and not fixed) else fixed
+        variance = self.variance(readers, cases)[0]
+        mean_square = readers * self.variance(readers, cases, fixed="cases")[0] / 2
+        if readers != 3 or model in ("readers", "cases") or not mean_square:
+            return self.power(difference, readers, cases, fixed=model, level=level)
+        squares = mean_square * special.chdtri(readers - 1, (np.arange(500) + 0.5) / 500) / (readers - 1)
+        totals = squares + readers * variance / 2 - mean_square
+        t = special.stdtrit((readers - 1) * (totals / squares) ** 2, (1 + level) / 2)
+        as_fixed = critical(level) * np.sqrt(self.variance(readers, cases, fixed="readers")[0])
+        needed = np.maximum(t * np.sqrt(2 * totals / readers), as_fixed)
+        beyond = np.array([[difference], [-difference]]) - needed
+        return float(special.ndtr(beyond / np.sqrt(variance)).sum(axis=0).mean())
+
 
 def assumed_variances(
     first: float,

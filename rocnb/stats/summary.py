@@ -17,14 +17,15 @@ _SIGN = np.array([1, -1])  # logit specificity is minus the logit false-positive
 _NODES, _WEIGHTS = special.roots_legendre(200)
 _WIDEST_SLOPE = 5.0  # on the log scale; a curve beyond this is level or upright to the eye
 _LARGE_EFFECT = 1.5
-WALD_TEST = "Wald statistic as an F test"
+F_TEST = "as an F test"
+WALD_TEST = f"Wald statistic {F_TEST}"
 
 
 @dataclass(frozen=True, eq=False)
 class Summary:
     """One group of a fit. By default its intervals are the conventional ones, which suit many separate rows.
 
-    A finite `df` allows for few rows: t replaces the normal, and variances are scaled as a sample's are.
+    A finite `df` allows for few rows: t replaces the normal.
     """
 
     fit: Bivariate
@@ -42,7 +43,7 @@ class Summary:
     @cached_property
     def sources(self) -> tuple[Floats, Floats]:
         """The covariance of all groups' means: from sampling the rows, and from sampling their cases."""
-        rows = self.fit.covariance * self._scale
+        rows = self.fit.covariance
         return rows, np.zeros_like(rows) if self.shared is None else self.shared
 
     @property
@@ -152,11 +153,6 @@ class Summary:
         se, df = self._spread(weights)
         return wald(float(value), se, self.method, level=self.level, df=df)
 
-    @property
-    def _scale(self) -> float:
-        """Maximum likelihood understates a variance, by not counting the means that it estimated."""
-        return 1 if isinf(self.df) else self.fit.rows / (self.fit.rows - len(self.fit.mean))
-
     def _of_new_row(self) -> "Summary":
         """Shared cases count twice: they blur the mean, and the fit took their noise out of the rows' spread,
         though it moves all rows together."""
@@ -184,7 +180,7 @@ def group_test(grouped: Summary, pooled: Bivariate) -> Estimate:
         return _wald_test(contrasts @ fit.mean.ravel(), rows, cases, grouped)
     residual = 2 * (grouped.df - 1)
     f = float(np.expm1(ratio / effect / (2 * fit.rows)) * residual / df)
-    method = f"{grouped.method}; likelihood ratio as an F test, numerator df {df}"
+    method = f"{grouped.method}; likelihood ratio {F_TEST}, numerator df {df}"
     return Estimate(f, method=method, df=residual, p=float(special.fdtrc(df, residual, f)))
 
 

@@ -8,8 +8,7 @@ from rocnb.analysis.results import Results
 from rocnb.analysis.samples import COMPLETE_PAIRS
 from rocnb.report import methods
 from rocnb.report.words import specificities
-from rocnb.stats.auc_difference import SMALL_SAMPLE
-from rocnb.stats.between_groups import INDEPENDENT_GROUPS
+from rocnb.stats.auc_difference import NO_VARIANCE
 from rocnb.study import Study
 from rocnb.text import listing, named, paragraph, share
 
@@ -32,10 +31,14 @@ def paragraphs(
         methods.holm("comparisons of each measure") if several else "",
         methods.non_inferiority(judged.measure, judged.setting["margin"], aucs.level) if judged else "",
         _GROUPS if study.groups else "",
-        methods.explained([INDEPENDENT_GROUPS], aucs, points),
         "With one reader, variation between readers could not be estimated." if study.readers[0] else "",
     )
-    return [general, _areas(study, aucs, partial), _cutoffs(chosen), _points(study, points)]
+    return [
+        general,
+        _areas(study, aucs, partial),
+        _cutoffs(study, chosen),
+        paragraph(_points(study, points), methods.explained(aucs, points)),
+    ]
 
 
 def _areas(study: Study, aucs: Results, partial: PartialAucs) -> str:
@@ -47,15 +50,14 @@ def _areas(study: Study, aucs: Results, partial: PartialAucs) -> str:
         said.append(f"AUCs were compared {by}, in {listing(kinds)} analyses.")
     if aucs.select("auc", **COMPLETE_PAIRS):
         said.append("Paired comparisons used only the cases with both results.")
-    if aucs.used(f"{SMALL_SAMPLE} t"):
+    if kinds and study.cluster is not None and not study.conventional:
         said.append(
-            "Where cases or patients were few, or an AUC on different cases was near 1, the t distribution "
-            "was used, and in the latter case the variance expected at the pooled AUC."
+            "The t distribution was used, with one degree of freedom fewer than the patients in the rarer "
+            "class."
         )
-    if aucs.used(f"{SMALL_SAMPLE} outer") or aucs.used(f"{SMALL_SAMPLE} interval"):
+    if aucs.used(NO_VARIANCE):
         said.append(
-            "Where both AUCs were near 1, the limit further from zero was widened using each AUC’s own "
-            "interval (Zou and Donner, 2008), and the interval left room for one unseen hard case."
+            "A difference with no variance took its limits from the two AUCs’ own (Zou and Donner, 2008)."
         )
     if partial.span:
         said.append(
@@ -65,7 +67,7 @@ def _areas(study: Study, aucs: Results, partial: PartialAucs) -> str:
     return paragraph(*said)
 
 
-def _cutoffs(chosen: Cutoffs) -> str:
+def _cutoffs(study: Study, chosen: Cutoffs) -> str:
     if not chosen.rows:
         return ""
     terms = {one.setting["rule"]: one.setting for one in chosen.select("cutoff", group=None)}
@@ -80,9 +82,11 @@ def _cutoffs(chosen: Cutoffs) -> str:
             f"positives at a prevalence of {share(terms[COST]['prevalence'])}"
         )
     said = [
-        "Sensitivity at a fixed specificity, and the reverse, were interpolated linearly. Their CIs, and "
-        "the pointwise confidence band, combine the Wilson intervals of both proportions (Zou and Donner, "
-        "2008).",
+        "Sensitivity at a fixed specificity, and the reverse, were interpolated linearly.",
+        "Their CIs are bootstrap percentiles. The pointwise confidence band combines"
+        if study.conventional
+        else "Their CIs, and the pointwise confidence band, combine",
+        "the Wilson intervals of both proportions (Zou and Donner, 2008).",
         f"Cut-offs were chosen from the data {listing(rules)}; all tied cut-offs are reported.",
     ]
     if chosen.resamples:

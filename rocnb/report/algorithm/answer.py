@@ -14,12 +14,12 @@ from rocnb.report.words import (
     MOST_NAMED,
     cases,
     difference,
-    direction,
     inconclusive,
     non_inferiority,
     scope,
     shift,
     stated,
+    undecided,
 )
 from rocnb.stats.summary import SPECIFICITY
 from rocnb.text import capital, count, listing, paragraph, percent, share, were
@@ -67,11 +67,7 @@ def statement(result: VersusReaders, measure: str) -> str:
     rest = "; the other algorithms are tabulated" if len(each) > MOST_NAMED else ""
     text = capital(f"{opening}{first} {'; that '.join(each[:MOST_NAMED])}{rest}.")
     # With a margin, the question was non-inferiority, and "inconclusive" would answer another.
-    if (
-        result.margin
-        and measure == result.primary
-        and not any(direction(one, level) for one in changes.values())
-    ):
+    if result.margin and measure == result.primary and not any(one.shown(level) for one in changes.values()):
         return text
     return f"{text} {_conclusion(changes, measure, level, 'the reader' if lone else 'the readers')}"
 
@@ -108,7 +104,7 @@ def figure(result: VersusReaders, measure: str) -> Figure:
 
 def _conclusion(changes: dict[str, Row], measure: str, level: float, readers: str) -> str:
     outcomes = {
-        sign: [name for name, one in changes.items() if direction(one, level) == sign] for sign in (1, -1, 0)
+        sign: [name for name, one in changes.items() if one.shown(level) == sign] for sign in (1, -1, 0)
     }
     if measure == MATCHED:
         than = f"sensitive than {readers} at the same specificity"
@@ -122,9 +118,13 @@ def _conclusion(changes: dict[str, Row], measure: str, level: float, readers: st
     ]
     if len(changes) == 1 and outcomes[0]:
         ((name, one),) = changes.items()
-        return inconclusive(one, name)
+        return inconclusive(one, name, level)
     if outcomes[0]:
-        found.append(f"the result for {listing(outcomes[0])} was inconclusive")
+        reasons = {name: undecided(changes[name], level) for name in outcomes[0]}
+        for why in dict.fromkeys(reasons.values()):
+            found.append(
+                f"the result for {listing(name for name in reasons if reasons[name] == why)} was {why}"
+            )
     return f"{'On average' if readers.endswith('s') else 'In this study'}, {'; '.join(found)}."
 
 

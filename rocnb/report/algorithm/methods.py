@@ -4,8 +4,6 @@ from rocnb.analysis.matching import MATCHED
 from rocnb.analysis.versus_readers import VersusReaders
 from rocnb.report import methods as shared
 from rocnb.report import summary
-from rocnb.stats.between_groups import INDEPENDENT_GROUPS
-from rocnb.stats.obuchowski_rockette import FEW_READERS
 from rocnb.text import paragraph
 
 
@@ -20,8 +18,8 @@ def methods(result: VersusReaders) -> list[str]:
             " specificity, minus that reader’s sensitivity, averaged over readers. The algorithm’s empirical"
             f" ROC curve was interpolated linearly. Covariances came from {result.resamples:,} bootstrap"
             f" resamples of the {'clusters' if clustered else 'cases, stratified by disease status'} (Efron"
-            " and Tibshirani, 1993), in each of which the specificities were matched again. The variance was"
-            " not allowed to fall below that of two discordant diseased cases (four for a single reader)."
+            " and Tibshirani, 1993), in each of which the specificities were matched again. This measure is"
+            " rocnb’s own (see the supplement)."
         )
     if result.rated:
         measures["auc"] = (
@@ -30,11 +28,11 @@ def methods(result: VersusReaders) -> list[str]:
         )
     inference = paragraph(
         "The analysis followed Obuchowski and Rockette (1995), with the algorithm treated as fixed.",
-        shared.READER_MODELS[result.fixed],
+        shared.reader_model(result.fixed, compared=True, conventional=result.study.conventional),
         shared.confidence(result.level, tests=True),
         shared.holm("algorithms") if len(result.algorithms) > 1 else "",
         shared.non_inferiority(result.primary, result.margin, result.level),
-        shared.explained([FEW_READERS, INDEPENDENT_GROUPS], result),
+        shared.explained(result),
         shared.empirical_auc(result.study, "the algorithm’s own"),
         "Its pointwise band combines Wilson (1927) intervals for sensitivity and specificity.",
     )

@@ -17,13 +17,13 @@ from rocnb.report.words import (
     cell,
     difference,
     difference_cell,
-    direction,
     fraction,
     p_cell,
     point,
     shift,
     stated,
 )
+from rocnb.stats.obuchowski_rockette import describe
 from rocnb.text import capital, ci, count, in_quotes, listing, paragraph, percent
 
 _MOST_UNFOLDED = 12
@@ -92,11 +92,12 @@ def usual(result: VersusReaders) -> list[Block]:
         f" sensitivity of {sensitivity} at a specificity of {specificity}."
     )
     why = (
-        "The two comparisons can differ for two reasons. An ROC curve bends, so the average of readers who"
+        "The two comparisons can differ. An ROC curve bends, so the average of readers who"
         " use different thresholds tends to fall below the curve that they lie on, and an algorithm with"
-        " exactly their skill appears to beat them (Oakden-Rayner and Palmer, 2020). The usual interval also"
-        " ignores that other readers would have given another average."
+        " exactly their skill appears to beat them (Oakden-Rayner and Palmer, 2020)."
     )
+    if result.fixed != "readers":
+        why += " The usual interval also ignores that other readers would have given another average."
     return [Paragraph(" ".join([opening, *sentences])), Paragraph(why)]
 
 
@@ -201,11 +202,12 @@ def _by_reader(result: VersusReaders, measure: str, *, fold: bool) -> list[Table
 
 def _across_readers(result: VersusReaders) -> list[Block]:
     """Without operating points, the usual shortcut is a t test across the readers' AUCs."""
-    if result.fixed:
+    if result.fixed != "none":
         return []
     sentences = []
     for name in list(result.algorithms)[:MOST_NAMED]:
-        fair, *_, naive = result.select("auc", versus(name, READERS), margin=None)
+        fair, *others = result.select("auc", versus(name, READERS), margin=None)
+        naive = next(one for one in others if one.method == describe("cases"))
         sentences.append(
             f"For {name} it would give a difference of {difference(naive, result.level)},"
             f" {_claim(naive, fair, result.level)}."
@@ -219,7 +221,7 @@ def _across_readers(result: VersusReaders) -> list[Block]:
 
 
 def _claim(naive: Row, fair: Row, level: float) -> str:
-    claimed, shown = direction(naive, level), direction(fair, level)
+    claimed, shown = naive.shown(level), fair.shown(level)
     if claimed == shown:
         return "and leads to the same conclusion"
     if not claimed:

@@ -10,19 +10,17 @@ from rocnb.explorers.net_benefit import of_tradeoff
 from rocnb.plots.net_benefit import overview
 from rocnb.report import subgroups
 from rocnb.report.blocks import Block, Figure, Live, Paragraph, Table
-from rocnb.report.methods import explained, holm
+from rocnb.report.methods import holm
 from rocnb.report.tables import MOST_TABULATED, table
 from rocnb.report.words import (
     cell,
     difference,
     difference_cell,
-    direction,
     headings,
     limits,
     p_cell,
     undecided,
 )
-from rocnb.stats.between_groups import INDEPENDENT_GROUPS
 from rocnb.study import Study
 from rocnb.text import capital, ci, listing, more_or_fewer, named, paragraph, reader_name, share, weight_text
 
@@ -53,8 +51,12 @@ def sentence(results: NetBenefit) -> str:
     reference, each = results.study.reference, []
     for new in results.tradeoffs:
         one = results.get("net_benefit", versus(new, reference))
-        sign = direction(one, results.level)
-        outcome = f"favours {named(new if sign > 0 else reference)}" if sign else f"is {undecided(one)}"
+        sign = one.shown(results.level)
+        outcome = (
+            f"favours {named(new if sign > 0 else reference)}"
+            if sign
+            else f"is {undecided(one, results.level)}"
+        )
         each.append(
             f"of {named(new)} over {named(reference)} was {difference(one, results.level)}, which {outcome}"
         )
@@ -96,12 +98,7 @@ def methods(results: NetBenefit) -> list[str]:
     trade = next(iter(results.tradeoffs.values()))
     sentences = [f"Net benefit was {_FORMULA} (Halligan et al., 2015).", _UNIT]
     if trade.one_reader:
-        unit = "cases" if results.study.cluster is None else "patients (clusters)"
-        sentences.append(
-            f"Its interval comes from the jackknife over {unit}. The variance of each change was taken as at "
-            "least that from four discordant cases, so that few disagreements are not mistaken for "
-            "certainty."
-        )
+        sentences.append("Its interval was recovered from those of the two changes (Zou and Donner, 2008).")
     else:
         sentences.append(
             "It was computed for each reader and averaged, with an Obuchowski–Rockette interval."
@@ -121,7 +118,7 @@ def methods(results: NetBenefit) -> list[str]:
         )
         if len(results.tradeoffs) > 1:
             sentences.append(holm("tests"))
-    return [paragraph(*sentences, explained([INDEPENDENT_GROUPS], results), f"We also give {related}.")]
+    return [paragraph(*sentences, f"We also give {related}.")]
 
 
 def _changes(results: NetBenefit, new: str) -> str:

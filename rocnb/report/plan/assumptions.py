@@ -45,11 +45,20 @@ class Assumptions(Request):
     reader_correlation: float = option(
         READERS, between(0, 0.99), "R", "of two readers' changes, through shared cases; 0.2 unless stated"
     )
-    fixed: str = option(READERS, one_of("readers", "cases"), "readers/cases", "treat one as fixed")
+    fixed: str = option(
+        READERS,
+        one_of("readers", "cases", "none"),
+        "readers/cases/none",
+        "what to treat as fixed; two readers are, unless stated",
+    )
 
     pilot: Any = option(
         PILOT, lambda data: data, "FILE", "take the variances and mix of cases from this study"
     )
+
+    def model(self, readers: int) -> str:
+        """What a report will treat as fixed."""
+        return self.fixed or ("readers" if readers <= 2 else "none")
 
     def assumed(self, name: str) -> float:
         """The user's value, or the default."""

@@ -121,8 +121,11 @@ def _two_tests(assumed: Assumptions) -> PowerPlan:
     if not assumed.has(*_READERS):
         return calculate.paired(auc, difference, assumed.assumed("correlation"), aim)
     assumed.need("A reader study", "readers")
-    if assumed.fixed == "readers":
-        assumed.refuse("reader_sd", "fixed readers are not a sample of readers")
+    if assumed.model(assumed.readers) == "readers":
+        why = "fixed readers are not a sample of readers"
+        assumed.refuse(
+            "reader_sd", why if assumed.fixed else f"two readers are fixed without --fixed none, and {why}"
+        )
     spreads = {name: assumed.assumed(name) for name in ("correlation", "reader_sd", "reader_correlation")}
 
     def variances(size: Size) -> ReaderVariances:

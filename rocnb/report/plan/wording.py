@@ -11,7 +11,7 @@ from rocnb.stats.power import MOST_CASES, ReaderVariances
 from rocnb.study import Study
 from rocnb.text import capital, count, flag, listing, number, percent, share
 
-_MODELS = {None: "readers and cases random", "readers": "readers fixed", "cases": "cases fixed"}
+_MODELS = {"none": "readers and cases random", "readers": "readers fixed", "cases": "cases fixed"}
 _ASSUMED = {
     "correlation": "a correlation of {:g} between a reader's scores under the two tests",
     "reader_correlation": "a correlation of {:g} between readers' differences through shared cases",
@@ -88,7 +88,7 @@ def two_tests(plan: PowerPlan, assumed: Assumptions) -> Findings:
             f"{plan.chosen:g} within each group."
         )
     else:
-        used = [name for name in _ASSUMED if (name, assumed.fixed) != ("reader_sd", "readers")]
+        used = [name for name in _ASSUMED if (name, assumed.model(plan.readers)) != ("reader_sd", "readers")]
         stated = listing(_ASSUMED[name].format(assumed.assumed(name)) for name in used)
         basis = f"This assumes normal scores, {stated}."
     guesses = listing(f"{flag(name)} {DEFAULTS[name]:g}" for name in used if not assumed.has(name))
@@ -104,7 +104,7 @@ def from_pilot(plan: PowerPlan, assumed: Assumptions, pilot: Study, variances: R
     else:
         readers = count(len(pilot.readers), "reader")
         basis = f"The variance components come from a pilot study of {readers} and {size}."
-        if variances.interaction <= 0 and assumed.fixed != "readers":
+        if variances.interaction <= 0 and assumed.model(plan.readers) != "readers":
             text = (
                 "The pilot shows no variation between readers in the effect of the test, so that variance is "
                 "taken as 0. A small pilot often misses it, and the plan is then optimistic."
@@ -122,7 +122,15 @@ def _comparison(plan: PowerPlan, assumed: Assumptions, basis: str, notes: list[B
     effect = f"to detect a difference of {abs(assumed.difference):g} in AUC{between}"
     if plan.readers == 1:
         return _protocol(plan, effect, "paired test", f"(DeLong et al., 1988). {basis}", notes)
-    basis = f"with {_MODELS[assumed.fixed]} (Hillis et al., 2011). {basis}"
+    basis = f"with {_MODELS[assumed.model(plan.readers)]} (Hillis et al., 2011). {basis}"
+    if plan.readers == 3 and assumed.fixed in (None, "none"):
+        basis += " Power was averaged over the sampling distribution of the three readers’ mean square."
+    if plan.readers == 2 and not assumed.fixed:
+        text = (
+            "Two readers are analysed as fixed, so the result will hold for those two only. "
+            "The other lines of the table treat readers as random, and so speak for readers in general."
+        )
+        notes = [Paragraph(text, kind="note"), *notes]
     return _protocol(plan, effect, "Obuchowski-Rockette test", basis, notes)
 
 

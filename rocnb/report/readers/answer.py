@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from rocnb.analysis.comparisons import on_margin_scale
 from rocnb.analysis.fits import FittedAreas
 from rocnb.analysis.net_benefit import NetBenefit
+from rocnb.analysis.panel import held_fixed
 from rocnb.analysis.results import RATES, Results
 from rocnb.errors import InputError
 from rocnb.report import benefit
@@ -29,17 +31,20 @@ def answer(
     """`results` holds the rows of the primary measures. A `caution` follows the answer as a warning."""
     for measure in measures:
         _require_estimate(results, measure)
+    if margins.rows:
+        measures = [on_margin_scale(measure) for measure in measures]
     left_out = results.left_out if isinstance(results, FittedAreas) else ()
+    kept = tuple(reader for reader in study.readers if reader not in left_out)
     weighed = "net_benefit" in measures
     values = "; ".join(averaged(study, results, measure) for measure in (RATES if weighed else measures))
     text = paragraph(
-        f"Across {count(len(study.readers) - len(left_out), 'reader')} and {cases(study)}, {values}.",
+        f"Across {count(len(kept), 'reader')} and {cases(study)}, {values}.",
         *([] if weighed else compared(study, results, measures, margin=bool(margins.rows))),
         who_compared(study),
         f"This leaves out {readers_named(left_out)}, for whom no curve could be fitted." if left_out else "",
         benefit.sentence(gain) if gain and (weighed or len(study.tests) == 2) else "",
         *margin_sentences(study, margins),
-        scope(study.readers, fixed),
+        scope(kept, held_fixed(study.only(readers=kept), fixed)),
     )
     margin = margins.rows[0].setting["margin"] if margins.rows else None
     figure = (

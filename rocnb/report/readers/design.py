@@ -90,6 +90,8 @@ def who_compared(study: Study) -> str:
             clauses.append(
                 f"{tests} rests on the {len(pair.readers):,} readers who used both, without {whom}"
             )
+            if len(pair.readers) == 2:
+                clauses[-1] += ", and so cannot speak for readers in general"
         elif len(used[new] & used[study.reference]) == 1:
             clauses.append(f"{tests} rests on every reader, though only one used both")
     return sentence(*clauses)

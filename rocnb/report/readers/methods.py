@@ -2,14 +2,11 @@
 
 from collections.abc import Collection, Mapping
 
-from rocnb.analysis.panel import cutoff_rule
+from rocnb.analysis.panel import cutoff_rule, held_fixed
 from rocnb.analysis.readers import PAIR_ALONE
 from rocnb.analysis.results import Results, versus
 from rocnb.report import methods as shared
 from rocnb.report.settings import Settings
-from rocnb.stats.between_groups import FEW_CASES
-from rocnb.stats.obuchowski_rockette import FEW_READERS
-from rocnb.stats.reader_intervals import FLOORED, WIDENED
 from rocnb.study import Study
 from rocnb.text import paragraph
 
@@ -46,6 +43,8 @@ def _measures(
         )
     if "sensitivity" in measures:
         sentences.append("A single reader’s sensitivity and specificity have Wilson (1927) intervals.")
+        if len(study.tests) > 1 and not study.conventional:
+            sentences.append("A reader’s own change in each has a score interval (Tango, 1998).")
     if settings.prevalence:
         sentences.append(
             "Predictive values follow from the averaged sensitivity and specificity by Bayes’ theorem, with "
@@ -58,16 +57,18 @@ def _model(
     study: Study, measures: Mapping[str, Results], primary: Collection[str], settings: Settings
 ) -> str:
     areas, tests = measures["auc"], study.tests
+    fixed = held_fixed(study, settings.fixed)
     unit = "case" if study.cluster is None else "patient (cluster), to allow for several cases in one patient"
     covariances = (
         f", with covariances from the jackknife, leaving out each {unit}" if settings.fixed != "cases" else ""
     )
     sentences = [
         f"The analysis followed Obuchowski and Rockette (1995){covariances}.",
-        shared.READER_MODELS[settings.fixed],
+        shared.reader_model(fixed, compared=len(tests) > 1, conventional=study.conventional),
     ]
     if settings.fixed != "cases":
-        sentences.append("A negative estimate of the covariance between readers was taken as zero.")
+        if fixed == "none":
+            sentences.append("A negative estimate of the covariance between readers was taken as zero.")
         if len(study.score) < len(tests) * len(study.readers) * len(study.truth):
             sentences.append(
                 "Covariances were averaged over all pairs of readers, including any with no case in common; "
@@ -76,8 +77,7 @@ def _model(
     scales = "; those for differences were computed on the plain scale" if len(tests) > 1 else ""
     sentences += [
         shared.confidence(settings.level, tests=len(tests) > 1),
-        "Intervals for averages were computed on the logit scale, with each side stretched by the ratio of "
-        f"the t to the normal quantile{scales}.",
+        "" if study.conventional else f"Intervals for averages were computed on the logit scale{scales}.",
     ]
     if len(tests) > 2:
         alone = PAIR_ALONE in areas.get("auc", versus(tests[1], tests[0])).method
@@ -88,7 +88,7 @@ def _model(
         )
         sentences += [f"A global test was followed by pairwise comparisons, {error}.", shared.holm("pairs")]
     sentences.append(shared.non_inferiority(next(iter(primary)), settings.margin, settings.level))
-    sentences.append(shared.explained([FEW_READERS, WIDENED, FLOORED, FEW_CASES], *measures.values()))
+    sentences.append(shared.explained(*measures.values()))
     if study.groups:
         sentences.append(
             "The model was fitted within each group, and groups were compared by a contrast in a joint model."

@@ -101,7 +101,7 @@ def _calls(study: Study, results: Results | None, primary: Collection[str]) -> l
 
 def summarised(study: Study, fixed: str | None) -> bool:
     """Whether a summary ROC curve applies: one test, and three or more random readers' calls."""
-    return len(study.tests) == 1 and len(study.readers) > 2 and has_calls(study) and fixed is None
+    return len(study.tests) == 1 and len(study.readers) > 2 and has_calls(study) and fixed in (None, "none")
 
 
 def subgroups(study: Study, found: Mapping[str, Results], primary: Collection[str]) -> list[Block]:
@@ -122,5 +122,9 @@ def _text(study: Study, results: Results, measure: str, main: bool) -> str:
     values, tally = averaged(study, results, measure), ""
     if len(study.tests) == 2:
         tally = by_reader(results, measure, main_test(study), *map(named, study.tests[::-1]))
+    own = results.find(measure, study.reference)
+    if own and "readers fixed" in own.method:
+        n = len(study.readers)
+        values = f"for these {'two' if n == 2 else n} readers, treated as fixed, {values}"
     opening = sentence(values) if main else f"In a secondary analysis, {values}."
     return paragraph(opening, *compared(study, results, [measure]), tally)

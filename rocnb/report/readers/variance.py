@@ -41,7 +41,7 @@ def variance(results: ReaderResults, sources: Results) -> list[Block]:
             "More readers would narrow the interval most; more cases cannot reduce the readers’ share."
         ),
         "reads": "More cases would narrow the interval"
-        + (", and so would more readers." if results.fixed is None else "."),
+        + (", and so would more readers." if results.fixed == "none" else "."),
     }
     ranked = sorted(shares, key=lambda one: -one.value)
     (first, _), *lesser = [(one.setting["source"], round(100 * one.value)) for one in ranked]

@@ -185,7 +185,7 @@ def _figure(result: SummaryROC) -> Figure:
             f"(B) The summary point, with its {level} confidence region and the {level} prediction region for"
             f" a new {result.unit}."
         )
-        if tables.sharing != INDEPENDENT:
+        if tables.sharing != INDEPENDENT and not result.conventional:
             parts.append("The regions allow for the shared cases.")
     subject = (
         f"Summary ROC {'curve' if curve else 'plot'} of"

@@ -11,7 +11,7 @@ from rocnb.plots import summary_roc as plots
 from rocnb.report.blocks import Block, Figure, Paragraph, Table
 from rocnb.report.summary.answer import between_groups
 from rocnb.report.tables import table
-from rocnb.report.words import cell, p_cell, stated
+from rocnb.report.words import cell, deciding_p, stated
 from rocnb.text import NOT_ESTIMABLE, capital, ci, number, p_clause, share
 
 
@@ -22,7 +22,12 @@ def subgroups(result: SummaryROC) -> list[Block]:
     default, *others = result.select("global_test", result.test, of="summary point")
     if not default.exists:
         return [Paragraph(f"The groups were not compared: {default.method}.")]
-    text = f"{between_groups(result)} The conventional likelihood-ratio test gave {p_clause(others[0].p)}."
+    other = (
+        "The test that allows for few rows"
+        if result.conventional
+        else "The conventional likelihood-ratio test"
+    )
+    text = f"{between_groups(result)} {other} gave {p_clause(others[0].p)}."
     lines = []
     for position, group in enumerate(tables.groups):
         line = {"Group": group, capital(result.units): f"{np.count_nonzero(tables.group == position):,}"}
@@ -61,7 +66,7 @@ def _contrasts(result: SummaryROC, groups: tuple[str, ...]) -> Table:
         columns += [f"Odds ratio for {name} ({ci(result.level)})", "p"]
         for pair, cells in body.items():
             one = result.get(f"{name}_log_odds_ratio", result.test, group=versus(*pair))
-            cells += [_odds_ratio(one), p_cell(one)]
+            cells += [_odds_ratio(one), deciding_p(one)]
     note = "P-values are Holm-adjusted; intervals are not." if len(body) > 1 else ""
     return Table("Differences between groups.", columns, list(body.values()), note, fold=True)
 

@@ -3,7 +3,6 @@
 from rocnb.analysis.pooling import BOUND, MEASURED
 from rocnb.analysis.summary_roc import SummaryROC
 from rocnb.report.methods import explained
-from rocnb.stats.obuchowski_rockette import FEW_READERS
 from rocnb.stats.summary import WALD_TEST
 from rocnb.text import paragraph, share
 
@@ -32,13 +31,19 @@ def methods(result: SummaryROC) -> list[str]:
             " 2008)."
         )
     intervals = [
-        f"The {level} confidence intervals were computed on the logit scale, with the t distribution and the"
-        f" variance multiplied by k/(k − 1) for k {units}.",
+        f"The {level} confidence intervals were computed on the logit scale, with the t distribution on k − 1"
+        f" degrees of freedom for k {units}.",
         _sharing(result),
         f"Prediction intervals add the variance between {units}, with one degree of freedom fewer (Higgins"
         " et al., 2009).",
     ]
-    if result.by_group:
+    if result.conventional:
+        intervals = [
+            f"The {level} confidence intervals were Wald’s, on the logit scale, with the {units} taken as"
+            " independent. Prediction intervals add the variance between them.",
+            "Groups were compared by the likelihood-ratio test." if result.by_group else "",
+        ]
+    elif result.by_group:
         intervals += _group_test(result)
         if result.grouped and len(result.grouped.names) > len(result.tables.names):
             intervals.append(
@@ -58,9 +63,13 @@ def row_methods(result: SummaryROC) -> list[str]:
     else:
         text += (
             " Their averages over readers were analysed by the method of Obuchowski and Rockette (1995),"
-            " with jackknife covariances and the degrees of freedom of Hillis (2007)."
+            " with jackknife covariances and "
+        ) + (
+            "the degrees of freedom of Hillis (2007)."
+            if len(result.tables.names) > 2
+            else "the readers fixed."
         )
-    return [paragraph(text, explained([FEW_READERS], result))]
+    return [paragraph(text, explained(result))]
 
 
 def _group_test(result: SummaryROC) -> list[str]:
@@ -88,13 +97,13 @@ def _sharing(result: SummaryROC) -> str:
         return (
             "Because readers read the same cases, the covariance that they shared was added to the variance"
             " of the summary point: the mean correlation between different readers’ results, times 1/(np(1 −"
-            f" p)) for a proportion p of n cases, {df}."
+            f" p)) for a proportion p of n cases, {df}. This term is rocnb’s own."
         )
     if result.tables.sharing == BOUND:
         why = "were taken, from their equal totals, to share" if result.assumed else "shared"
         return (
             f"The {result.units} {why} their cases, but only counts were available, so the largest covariance"
             " that sharing can cause, 1/(np(1 − p)) for a proportion p of n cases, was added to the"
-            f" variance, {df}."
+            f" variance, {df}. This term is rocnb’s own."
         )
     return f"The {result.units} were taken to have separate cases."

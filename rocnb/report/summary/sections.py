@@ -55,14 +55,15 @@ def models(result: SummaryROC, *, fold: bool = False) -> list[Block]:
         return []
     measures = ("summary_sensitivity", "summary_specificity", "summary_auc")
     lines = list(zip(*(result.select(measure, result.test) for measure in measures), strict=True))
-    labels = [_model_name(result, line[-1], default=not i) for i, line in enumerate(lines)]
+    labels = [_model_name(result, line[-1], default=i == result.conventional) for i, line in enumerate(lines)]
     level = ci(result.level)
     listed = Table(
         "The summary by each model.",
         ["Model", f"Sensitivity ({level})", f"Specificity ({level})", f"Area under the curve ({level})"],
         [[name, cell(a), cell(b), cell(c)] for name, (a, b, c) in zip(labels, lines, strict=True)],
-        f"The first row is the one quoted. The others take the {result.units} to be independent and use"
-        " normal intervals, as published analyses do (lme4 for the mixed model, mada for Reitsma’s).",
+        f"The first row is the one quoted. {'All but the second' if result.conventional else 'The others'} "
+        f"take the {result.units} to be independent and use normal intervals, as published analyses do "
+        "(lme4 for the mixed model, mada for Reitsma’s).",
         fold=fold,
     )
     return [Paragraph(paragraph(_conventional(result), _zeros(result))), listed]
@@ -104,9 +105,9 @@ def average_point(result: SummaryROC) -> list[Block]:
     text = ""
     if result.find("sensitivity", result.test):
         sensitivity, specificity = (stated(one, result.level) for one in result.rates(result.test))
+        model = "readers and cases both random" if len(result.tables.names) > 2 else "the readers fixed"
         text = (
-            f"With readers and cases both random, the reader-averaged sensitivity was {sensitivity} and"
-            f" specificity {specificity}."
+            f"With {model}, the reader-averaged sensitivity was {sensitivity} and specificity {specificity}."
         )
     return [Paragraph(gap(result)), Paragraph(text), Paragraph(note, "note")]
 
@@ -126,6 +127,8 @@ def _model_name(result: SummaryROC, one: Row, *, default: bool) -> str:
 
 def _conventional(result: SummaryROC) -> str:
     default, usual, normal, *_ = result.select("summary_sensitivity", result.test)
+    if result.conventional:
+        default, usual = usual, default
     text = (
         f"Reitsma’s normal approximation gave a summary sensitivity of {point(normal)}, against"
         f" {point(default)} by the binomial mixed model."
@@ -133,9 +136,9 @@ def _conventional(result: SummaryROC) -> str:
     if result.tables.sharing == INDEPENDENT:
         return text
     text += (
-        f" Taking the {result.units} as independent, as published analyses do, would give a"
+        f" Taking the {result.units} as independent, as published analyses do, gives a"
         f" {ci(result.level)} of {limits(usual)} for summary sensitivity; allowing for their number and"
-        f" their shared cases gave {limits(default)}."
+        f" their shared cases gives {limits(default)}."
     )
     cautious = (
         " Counts cannot show how often they agreed, so that allowance is the largest possible, and cautious."

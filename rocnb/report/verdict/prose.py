@@ -1,6 +1,5 @@
 """Whether the methods agree, and how much was measured: for the first screen, the section and the Methods."""
 
-from rocnb.analysis.fits import BORROWED
 from rocnb.analysis.verdict import PARTIAL, Comparison, Verdict
 from rocnb.report.verdict import dispute, findings
 from rocnb.report.verdict.names import MOST_DESCRIBED, measures, named, whose
@@ -93,11 +92,6 @@ def methods(checked: Verdict) -> list[str]:
         sentences.append(
             "Where leaving out a case made a fit degenerate, the influence function was used instead."
         )
-    if checked.used(BORROWED):
-        sentences.append(
-            "A proper curve that was largely unmeasured, or lay on the chance line, was given the binormal"
-            " fit’s variance if that was larger."
-        )
     if any(one.exists for one in checked.select(PARTIAL)):
         sentences.append(
             "The comparison was repeated with the standardised partial AUC (McClish, 1989), over the range"
@@ -118,8 +112,8 @@ def methods(checked: Verdict) -> list[str]:
 def _exception(checked: Verdict, one: Comparison) -> str:
     """Measures that fall on the other side of the line between a finding and none."""
     shown, others = one.lines[0].conclusion, measures(line.row for line in one.that(Agreement.PRECISION))
-    if one.margin:
-        side = f"the interval {'included' if shown else 'excluded'} the margin"
+    if one.margin or any(line.row.denial(checked.level) for line in one.lines):
+        side = f"the result was {'inconclusive' if shown else 'conclusive'}"
     else:
         side = f"p was {'above' if shown else 'below'} {1 - checked.level:.3g}"
     return f"{side} with {others}{whose(checked, [one])}"

@@ -3,15 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable
 
-from rocnb.analysis.comparisons import HOLM
 from rocnb.analysis.fits import Cell
 from rocnb.analysis.results import Results, Row
 from rocnb.analysis.verdict import PARTIAL, Comparison, Line, Verdict
 from rocnb.report.blocks import Table
-from rocnb.report.tables import listed
+from rocnb.report.tables import doubts, listed
 from rocnb.report.verdict import findings
 from rocnb.report.verdict.names import method_name
-from rocnb.report.words import cell, difference_cell, heading, p_cell, point
+from rocnb.report.words import cell, deciding_p, difference_cell, heading, point
 from rocnb.stats.fit import MODELS
 from rocnb.text import NOT_ESTIMABLE, capital, ci, listing, number, p_value, paragraph, percent, readers_named
 
@@ -26,20 +25,20 @@ def verdict_table(checked: Verdict, *, fold: bool) -> Table:
         if not compared:
             return [*start, _estimate(line.row)]
         sides = [] if several else [point(side) for side in line.sides[::-1]] or [NOT_ESTIMABLE] * 2
-        return [*start, *sides, _estimate(line.row, compared=True), p_cell(line.row)]
+        return [*start, *sides, _estimate(line.row, compared=True), deciding_p(line.row)]
 
+    rows = [line.row for one in checked.comparisons for line in one.lines]
+    holm = any(one.p_adjusted >= 0 for one in rows)
     if not compared:
         columns = [*(["Test"] if several else []), "Method", f"AUC ({level})"]
     elif several:
-        columns = ["Comparison", "Method", f"Difference ({level})", "p"]
+        columns = ["Comparison", "Method", f"Difference ({level})", "Adjusted p" if holm else "p"]
     else:
         sides = [heading(test) for test in first.tests[::-1]]
         columns = ["Method", *sides, f"Difference ({level})", "p"]
-    rows = [line.row for one in checked.comparisons for line in one.lines]
     left_out = checked.left_out if checked.averaged else []
     marked = any(line.primary for line in first.lines)
-    holm = any(HOLM in one.method for one in rows)
-    adjusted = f"{HOLM} within each method" if holm else "not adjusted for the number of comparisons"
+    adjusted = "Holm-adjusted within each method" if holm else "not adjusted for the number of comparisons"
     notes = [
         "Rows not marked as primary are sensitivity analyses."
         if marked
@@ -49,6 +48,8 @@ def verdict_table(checked: Verdict, *, fold: bool) -> Table:
         else "",
         f"The fitted rows leave out {readers_named(left_out)}." if left_out else "",
         f"The p-values are {adjusted}." if compared and several else "",
+        "The p-values test for a difference, and not for non-inferiority." if first.margin else "",
+        doubts(rows, checked.level) if compared else "",
         *dict.fromkeys(f"{capital(one.method)}." for one in rows if not one.exists),
     ]
     caption = f"The {'difference' if compared else 'AUC'} under each method"

@@ -1,0 +1,26 @@
+"""The interval for a sum or difference, recovered from its parts' own intervals (Zou and Donner, 2008)."""
+
+from math import sqrt
+
+import numpy as np
+
+from rocnb.stats.estimate import Estimate, Floats, critical, difference
+
+RECOVERED = "limits recovered from the two parts' own intervals"
+
+
+def reach(first: Floats | float, second: Floats | float, correlation: float) -> Floats:
+    """How far a sum's limit lies from it, given how far the two parts' limits lie from them."""
+    return np.sqrt(np.maximum(np.square(first) + np.square(second) + 2 * correlation * first * second, 0))
+
+
+def recovered(
+    first: Estimate, second: Estimate, *, correlation: float = 0.0, level: float = 0.95
+) -> Estimate:
+    """The sum of two estimates. Its p-value comes from the limit that faces zero, so the two agree."""
+    value = first.value + second.value
+    below = float(reach(first.value - first.low, second.value - second.low, correlation))
+    above = float(reach(first.high - first.value, second.high - second.value, correlation))
+    p = difference(value, (below if value > 0 else above) / critical(level), "", level=level).p
+    se = sqrt(max(first.se**2 + second.se**2 + 2 * correlation * first.se * second.se, 0))
+    return Estimate(value, se, value - below, value + above, RECOVERED, p=p)
