@@ -1,17 +1,19 @@
-"""Reading a million rows, with every check, beside pandas reading them with none."""
+"""Reading a million rows, with every check, beside release 0.2.0, which made few. It needs a clone."""
 
+import shutil
+import subprocess
+import sys
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
 
-import rocnb
-from benchmarks.speed import Line, fastest
+from benchmarks.speed import Line
 
 ROWS = 1_000_000
+ROOT, EARLIER = Path(__file__).parents[2], "214d6b1"
 
 
 def tables() -> Iterator[tuple[str, pd.DataFrame]]:
@@ -36,13 +38,19 @@ def tables() -> Iterator[tuple[str, pd.DataFrame]]:
     yield "a reader study", pd.DataFrame(reads).assign(score=rating)
 
 
+def seconds(code: Path, file: Path) -> float:
+    """The fastest of three readings by the rocnb in this folder."""
+    timed = "min(timeit.repeat(lambda: rocnb.read(sys.argv[1]), number=1, repeat=3))"
+    program = f"import sys, timeit, rocnb; print({timed})"
+    return float(subprocess.check_output([sys.executable, "-c", program, file], cwd=code))
+
+
 def lines() -> Iterator[Line]:
     with TemporaryDirectory() as scratch:
+        archive = Path(scratch, "earlier.zip")
+        subprocess.run(["git", "archive", "-o", archive, EARLIER, "rocnb"], cwd=ROOT, check=True)
+        shutil.unpack_archive(archive, scratch)
         for name, table in tables():
             table.to_csv(path := Path(scratch, "large.csv"), index=False)
-            ours, theirs = (fastest(partial(read, path), 3) for read in (rocnb.read, as_text))
-            yield Line(f"Reading 1,000,000 rows: {name}", ours, "`pandas.read_csv`, as text", theirs, 12)
-
-
-def as_text(path: Path) -> pd.DataFrame:
-    return pd.read_csv(path, dtype=object)
+            ours, theirs = (seconds(code, path) for code in (ROOT, Path(scratch)))
+            yield Line(f"Reading 1,000,000 rows: {name}", ours, "rocnb 0.2.0", theirs, 1.2)

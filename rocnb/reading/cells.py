@@ -10,7 +10,8 @@ import numpy as np
 
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u200e\u200f\u2060\ufeff]")
 _WHOLE = re.compile(r"[+-]?\d{1,15}([.,]0+|([.,]\d+)?e[+-]\d\d?)")
-PADDING = re.compile(r"(?<![\d.,])0+(?=\d)|(?<=[^\W\d_])[ _-](?=\d)")
+# Leading zeros, or a mark between a letter and a number. Starting with a character makes the search fast.
+PADDING = re.compile(r"[0 _-](?:(?<=0)(?<![\d.,]0)0*|(?<=[^\W\d_][ _-]))(?=\d)")
 _DASHES = str.maketrans("−–—‐‑", "-----")
 
 UNSAVED = "#unsaved!"  # stands for a formula that has no saved value
