@@ -27,7 +27,6 @@ def paired_default(
     discordant, fewer = only_new + only_reference, min(only_new, only_reference)
     if not 0 < discordant < _FEW_PAIRS:
         return [score]
-    exact = min(2 * float(special.bdtr(fewer, discordant, 0.5)), 1.0)
     mid_p = min(
         float(
             special.bdtr(fewer, discordant, 0.5) + (special.bdtr(fewer - 1, discordant, 0.5) if fewer else 0)
@@ -36,6 +35,7 @@ def paired_default(
     )
     if score.p < 1 - level <= mid_p:
         low, high = _melded(only_new, only_reference, n, level), -_melded(only_reference, only_new, n, level)
+        exact = _exact_p(only_new, only_reference)
         return [replace(score, low=low, high=high, p=exact, method=MELDED), score]
     if design_effect > 1 or mid_p < 1 - level <= score.p:
         return [score]
@@ -46,6 +46,10 @@ def few_discordant(estimate: Estimate, cases: int) -> Estimate:
     """Any paired difference, checked for enough cases that differ: a clean sweep of four is no evidence."""
     sweep = Estimate(estimate.value, method=MID_P, p=0.5**cases)
     return estimate.checked(TOO_FEW_DIFFER, sweep) if 0 < cases < 12 else estimate
+
+
+def _exact_p(only_new: int, only_reference: int) -> float:
+    return min(2 * float(special.bdtr(min(only_new, only_reference), only_new + only_reference, 0.5)), 1.0)
 
 
 def _melded(gained: int, lost: int, n: int, level: float) -> float:
@@ -87,7 +91,7 @@ def paired_alternatives(only_new: int, only_reference: int, n: int, *, level: fl
     score = paired_difference(only_new, only_reference, n)
     discordant, gap = only_new + only_reference, abs(only_new - only_reference)
     corrected = 2 * float(special.ndtr(-(gap - 1) / sqrt(discordant))) if gap else 1.0
-    exact = min(2 * float(special.bdtr(min(only_new, only_reference), discordant, 0.5)), 1.0)
+    exact = _exact_p(only_new, only_reference)
     return [
         wald(score.value, score.se, "Wald interval for paired proportions", level=level),
         Estimate(score.value, method="McNemar test with continuity correction", p=corrected),
