@@ -1,6 +1,7 @@
 """The report of an algorithm against readers: what it says, and what it draws."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 from reporting import LIMITS, lengths, report_of, summary, text
@@ -68,13 +69,52 @@ def test_the_methods_describe_the_interval_that_is_quoted():
         (
             reads().assign(score=lambda x: np.where(x.reader == "AI", x.score > 0.5, x.score)),
             {},
-            "only yes/no",
+            "mean specificity was",
         ),
     ],
 )
 def test_awkward_comparisons_are_explained(frame, options, said, tmp_path):
     report = of_reads(frame, tmp_path, **options)
     assert said in text(report, main=True) and lengths(report)["sentence"] <= LIMITS["sentence"]
+
+
+def equally_skilled(seed, *, rated=False):
+    """Eight readers and a yes/no algorithm, all on one ROC curve."""
+    rng, truth = np.random.default_rng(seed), np.arange(400) % 2
+    cuts = {f"R{i}": [x - 0.8, x, x + 0.6] if rated else [x] for i, x in enumerate(np.linspace(0.2, 1.8, 8))}
+    scores = {
+        reader: np.digitize(1.8 * truth + rng.normal(size=400), own)
+        for reader, own in (cuts | {"AI": [1.0]}).items()
+    }
+    wide = pd.DataFrame({"case": range(400), "truth": truth, **scores})
+    return wide.melt(["case", "truth"], var_name="reader", value_name="score")
+
+
+@pytest.mark.parametrize("options", [{}, {"margin": 0.05}])
+def test_a_yes_no_algorithm_is_compared_at_its_own_point(options, tmp_path):
+    frame = equally_skilled(2)
+    report = of_reads(frame, tmp_path, threshold=None, **options)
+    for measure, truth in (("sensitivity", 1), ("specificity", 0)):
+        right = (frame.score == truth)[frame.truth == truth].groupby(frame.reader == "AI").mean()
+        found = report.results.get(measure, "AI - readers")
+        assert found.value == approx(right[True] - right[False]) and not found.shown(0.95)
+    assert not report.results.select("ai_minus_readers") and not too_long(report)
+
+
+def test_a_yes_no_algorithm_is_not_compared_with_readers_by_its_area(tmp_path):
+    frame = equally_skilled(2, rated=True)
+    with pytest.raises(rocnb.InputError, match="--threshold 3"):
+        of_reads(frame, tmp_path, threshold=None)
+    with pytest.raises(rocnb.InputError, match="only yes or no"):
+        of_reads(frame, tmp_path, threshold=2, primary="auc")
+    assert not of_reads(frame, tmp_path, threshold=2).results.select("auc", "AI - readers")
+
+
+def test_a_yes_no_algorithm_is_compared_at_its_own_point_over_findings(tmp_path):
+    frame = pd.concat([equally_skilled(seed).assign(finding=f"F{seed}") for seed in (2, 3)])
+    report = of_reads(frame, tmp_path, threshold=None, finding="finding")
+    assert report.question.primary == ("sensitivity", "specificity")
+    assert "ai_minus_readers" not in set(report.results.to_frame().measure)
 
 
 def test_many_algorithms_keep_the_report_short(tmp_path):

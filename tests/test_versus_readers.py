@@ -162,6 +162,7 @@ def test_no_disagreement_is_not_certainty():
     frame = pd.concat(
         pd.DataFrame({"case": range(60), "truth": truth, "reader": name, "score": truth}) for name in "ABCZ"
     )
+    frame["score"] += (frame.reader == "Z") * frame.case / 100  # a score, which separates them as well
     found = rocnb.versus_readers(rocnb.read(frame), ai="Z").get("ai_minus_readers")
     assert (found.value, found.high) == (0, approx(3 / 30, rel=0.1))
 

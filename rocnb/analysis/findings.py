@@ -158,7 +158,8 @@ def _averages(parts: Sequence[Study], level: float, fixed: str, seed: int) -> It
         rated, called = (
             [beside_readers(one, name) for one in each] for each in (parts, [x.decided for x in parts])
         )
-        if all(pair.threshold(READERS) is not None for pair in called):
+        scored = all(algorithm_alone(part, name).has_curve for part in parts)
+        if scored and all(pair.threshold(READERS) is not None for pair in called):
             if not set.intersection(*(set(pair.readers) for pair in called)):
                 raise InputError(
                     "No reader judged every finding, so the findings cannot be averaged.\n"
@@ -167,7 +168,7 @@ def _averages(parts: Sequence[Study], level: float, fixed: str, seed: int) -> It
             matching = over_findings.MatchingOver.of(called, level, fixed, seed)
             changes.append(matching.average())
             heights += [one for one in matching.usual() if one.measure in _KEPT]
-        for pairs, measures in ((rated, ("auc",)), (called, RATES)):
+        for pairs, measures in ((rated, ("auc",) if scored else ()), (called, RATES)):
             changes += over_findings.differences(pairs, measures, level=level, fixed=fixed)
     for rows in changes:
         families.setdefault(rows[0].measure, []).append(rows)

@@ -107,10 +107,10 @@ def verdict(
         main = [analysed(study)]
     elif study.algorithms:
         rated = readers_alone(study).has_curve
-        parts = [algorithm_alone(study, name) for name in study.algorithms]
-        alone = [analysed(part) for part in parts if rated or part.has_curve]
+        parts = [one for name in study.algorithms if (one := algorithm_alone(study, name)).has_curve]
+        alone = list(map(analysed, parts))
         # Readers who gave only yes/no calls have no curve, which leaves each algorithm by itself.
-        main = [analysed(beside_readers(study, name)) for name in study.algorithms] if rated else alone
+        main = [analysed(beside_readers(study, part.reference)) for part in parts] if rated else alone
     comparisons = [one.comparison(tests) for one in main for tests in one.compared]
 
     fits: dict[Cell, list[Fit]] = {}

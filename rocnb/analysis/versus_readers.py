@@ -26,7 +26,7 @@ from rocnb.errors import InputError
 from rocnb.stats import arguments, metrics
 from rocnb.stats.auc import Area
 from rocnb.study import Study, with_intervals
-from rocnb.text import Name, Versus
+from rocnb.text import Name, Versus, quoted
 
 _NO_POINTS = "the readers gave ratings and no --threshold, so they have no operating points"
 
@@ -38,9 +38,18 @@ class VersusReaders(Results):
     readers: Study
     algorithms: dict[str, Study]
     summary: SummaryROC | None  # None if the readers have no operating points
-    primary: str  # "ai_minus_readers" or "auc"
+    measures: tuple[str, ...]  # the primary: "ai_minus_readers", "auc", or one or both rates
     fixed: str
     margin: float | None
+
+    @property
+    def primary(self) -> str:
+        return self.measures[0]
+
+    @property
+    def scored(self) -> "VersusReaders":
+        """Without any algorithm that gave only yes or no, and so has no curve to compare."""
+        return replace(self, algorithms={k: one for k, one in self.algorithms.items() if one.has_curve})
 
     @property
     def rated(self) -> bool:
@@ -72,7 +81,8 @@ def versus_readers(
 
     Where readers have operating points, the primary measure is `ai_minus_readers`: the algorithm's
     sensitivity at each reader's specificity, minus the reader's own, averaged over readers. Otherwise
-    it is the difference in AUC. A `margin` adds a test of non-inferiority on the primary measure.
+    it is the difference in AUC. An algorithm that gave only yes or no is compared in sensitivity and
+    specificity. A `margin` adds a test of non-inferiority on the primary measure.
     """
     study = with_intervals(study, intervals)
     panel(study, level=level, fixed=fixed)
@@ -82,7 +92,7 @@ def versus_readers(
     given, study = len(study.truth), on_common_cases(study, names)
     readers = readers_alone(study)
     require_cases(readers)
-    primary = primary_against(readers, primary)
+    measures = primary_against(study, names, primary)
     arguments.margin(margin)
     arguments.whole_number("seed", seed)
     fixed = held_fixed(readers, fixed, few=FEW_READERS)
@@ -91,7 +101,8 @@ def versus_readers(
     if margin is not None:
         differences = Results(tuple(found))
         found += [
-            non_inferiority(differences.get(primary, difference_name(name, primary)), margin, level)
+            non_inferiority(differences.get(measure, difference_name(name, measure)), margin, level)
+            for measure in measures
             for name in names
         ]
     summary = of_calls(calls(readers), level) if has_calls(readers) else None
@@ -110,17 +121,35 @@ def versus_readers(
         readers=readers,
         algorithms=algorithms,
         summary=summary,
-        primary=primary,
+        measures=measures,
         fixed=fixed,
         margin=margin,
     )
 
 
-def primary_against(readers: Study, asked: str | None) -> str:
-    if asked not in (None, MATCHED, "auc"):
+def primary_against(study: Study, names: Sequence[str], asked: str | None) -> tuple[str, ...]:
+    """Straight lines through a yes/no result's one point lie under its curve, so they are never compared."""
+    if asked not in (None, MATCHED, "auc", *RATES):
         raise InputError(
-            f"--primary {asked} cannot apply to an algorithm against readers.\nUse {MATCHED} or auc."
+            f"--primary {asked} cannot apply to an algorithm against readers.\n"
+            f"Use {MATCHED}, auc, sensitivity or specificity."
         )
+    readers, algorithms = readers_alone(study), [algorithm_alone(study, name) for name in names]
+    yes_no = quoted(one.reference for one in algorithms if not one.has_curve)
+    if yes_no and asked in (MATCHED, "auc"):
+        raise InputError(
+            f"--primary {asked} cannot apply here, because {yes_no} gave only yes or no.\nLeave it out."
+        )
+    if yes_no or asked in RATES:
+        uncut = [one.reference for one in algorithms if one.threshold(one.reference) is None]
+        if uncut or not has_calls(readers):
+            why = f"{yes_no} gave only yes or no" if yes_no else f"--primary is {asked}"
+            raise InputError(
+                f"As {why}, the comparison needs a cut-off for {quoted(uncut) or 'the readers'}.\n"
+                "Give the result from which a case is positive, for example: --threshold "
+                + (f'"{uncut[0]}=0.5"' if uncut else "3")
+            )
+        return (asked,) if asked else RATES
     if asked == MATCHED and not has_calls(readers):
         raise InputError(
             f"--primary {MATCHED} cannot apply here, because {_NO_POINTS}.\n"
@@ -130,7 +159,7 @@ def primary_against(readers: Study, asked: str | None) -> str:
         raise InputError(
             "--primary auc cannot apply here, because the readers gave no ratings.\nLeave it out."
         )
-    return asked or (MATCHED if has_calls(readers) else "auc")
+    return (asked or (MATCHED if has_calls(readers) else "auc"),)
 
 
 def _differences(study: Study, name: str, level: float, fixed: str | None, seed: int) -> Iterator[Row]:
@@ -138,7 +167,8 @@ def _differences(study: Study, name: str, level: float, fixed: str | None, seed:
     pair, results = beside_readers(study, name), []
     called = beside_readers(study.decided, name) if study.calls else pair
     require_cases(called)
-    if called.threshold(READERS) is not None:
+    scored = algorithm_alone(study, name).has_curve
+    if scored and called.threshold(READERS) is not None:
         whole = Matching(called, level, fixed, seed)
         yield from [*whole.average(), *whole.usual(), *whole.by_reader()]
 
@@ -146,7 +176,7 @@ def _differences(study: Study, name: str, level: float, fixed: str | None, seed:
             return Matching(part, level, held_fixed(part, fixed), seed).average()
 
         yield from chain(*groups_apart(called, MATCHED, average, level=level, fixed=fixed, test=name))
-    if not pair.is_yes_no(READERS):
+    if scored and not pair.is_yes_no(READERS):
         results.append(analyse(pair, "auc", metrics.empirical_auc, level=level, fixed=fixed))
     if has_calls(called):
         results += compare_calls(called, level=level, fixed=fixed)

@@ -28,10 +28,10 @@ def versus_readers(result: VersusReaders, *, measure: str | None = None, ax: Axe
 
     For "auc" it is over the readers' own curves. The `measure` is the primary one unless stated.
     """
-    ax = axes(ax)
+    ax, measure = axes(ax), measure or result.primary
     own = {name: Sample.of(alone, name) for name, alone in result.algorithms.items()}
     summary = result.summary
-    if summary is None or (measure or result.primary) != MATCHED:
+    if summary is None or measure == "auc":
         reader_curves(result.readers, READERS, ax=ax)
         if len(result.readers.readers) > 1:
             name = with_area("Readers’ average", result.get("auc", READERS).value, 38)
@@ -42,7 +42,7 @@ def versus_readers(result: VersusReaders, *, measure: str | None = None, ax: Axe
         def draw(ax: Axes) -> None:
             rows_and_curve(summary, ax, band=False)
             _algorithms(result, own, ax)
-            if len(own) == 1:
+            if len(own) == 1 and measure == MATCHED:
                 sensitivity, rate = summary.tables.points.T
                 reach = next(iter(own.values())).curve.sensitivity_at(1 - rate)
                 ax.vlines(rate, sensitivity, reach, color=MUTED, linewidth=0.7, zorder=1)
@@ -57,7 +57,9 @@ def differences(result: VersusReaders, *, measure: str | None = None, ax: Axes |
     """Each algorithm minus each reader, and the average. Too many lines leave just the averages."""
     measure, names, readers = measure or result.primary, list(result.algorithms), result.readers.readers
     xlabel = "Algorithm minus reader, " + (
-        "in sensitivity (percentage points)" if measure == MATCHED else "in AUC"
+        "in AUC"
+        if measure == "auc"
+        else f"in {'sensitivity' if measure == MATCHED else measure} (percentage points)"
     )
     each = len(readers) > 1 and len(names) * (len(readers) + 1) <= _MOST_LINES
     if len(names) == 1 and len(readers) > 1:
@@ -75,7 +77,7 @@ def differences(result: VersusReaders, *, measure: str | None = None, ax: Axes |
             )
             lines.append((title, as_printed(result.difference(name, measure))))
         ax = forest(lines, xlabel=xlabel, null=0, summaries=summaries, digits=None, ax=ax)
-    margin_line(ax, result.margin if measure == result.primary else None, measure)
+    margin_line(ax, result.margin if measure in result.measures else None, measure)
     return ax
 
 
@@ -88,15 +90,16 @@ def overview(result: VersusReaders, *, measure: str | None = None) -> Figure:
 def _algorithms(result: VersusReaders, own: dict[str, Sample], ax: Axes) -> None:
     for index, (name, sample) in enumerate(own.items(), 1):
         curve, limits = banded(sample, _SPECIFICITIES, result.level)
-        roc(curve, ax=ax, index=index, band=limits if len(own) <= MOST_BANDS else None)
-        # The enlarged corner needs every step. Dashes mean extrapolation here, so the first line is solid.
-        fine = curve.thinned(4000)
-        ax.lines[-1].set(
-            data=(fine.false_positive_rate, fine.sensitivity),
-            label=with_area(name, curve.area, 38, own),
-            linewidth=1.5,
-            linestyle="-" if index == 1 else series(index)["linestyle"],
-        )
+        if name in result.scored.algorithms:
+            roc(curve, ax=ax, index=index, band=limits if len(own) <= MOST_BANDS else None)
+            # The enlarged corner needs every step. Dashes mean extrapolation, so the first line is solid.
+            fine = curve.thinned(4000)
+            ax.lines[-1].set(
+                data=(fine.false_positive_rate, fine.sensitivity),
+                label=with_area(name, curve.area, 38, own),
+                linewidth=1.5,
+                linestyle="-" if index == 1 else series(index)["linestyle"],
+            )
         cutoff = result.algorithms[name].threshold(name)
         if cutoff is not None:
             at = curve.point(cutoff)

@@ -40,7 +40,7 @@ def changes(result: VersusReaders, measure: str) -> dict[str, Row]:
 
 def sides(result: VersusReaders, measure: str) -> dict[str, Row]:
     """What the differences are between: the readers' value, and each algorithm's."""
-    theirs, own = ("sensitivity", "matched_sensitivity") if measure == MATCHED else ("auc", "auc")
+    theirs, own = ("sensitivity", "matched_sensitivity") if measure == MATCHED else (measure, measure)
     return {READERS: result.get(theirs, READERS)} | {
         name: result.get(own, name) for name in result.algorithms
     }
@@ -54,7 +54,7 @@ def statement(result: VersusReaders, measure: str, *, brief: bool = False) -> st
         name: point(one) if brief or measure == MATCHED else stated(one, level)
         for name, one in values.items()
     }
-    noun = "sensitivity" if measure == MATCHED else AUC_IN_FULL if brief else "AUC"
+    noun = {MATCHED: "sensitivity", "auc": AUC_IN_FULL if brief else "AUC"}.get(measure, measure)
     whose = "the reader’s" if lone else f"the {len(readers):,} readers’ mean"
     opening, lead = f"{whose} {noun} was {shown[READERS]}", "That"
     if measure == MATCHED:
@@ -74,7 +74,7 @@ def statement(result: VersusReaders, measure: str, *, brief: bool = False) -> st
     # With a margin, the question was non-inferiority, and "inconclusive" would answer another.
     if (
         result.margin
-        and measure == result.primary
+        and measure in result.measures
         and (brief or not any(x.shown(level) for x in found.values()))
     ):
         return paragraph(*said)
@@ -86,7 +86,8 @@ def statement(result: VersusReaders, measure: str, *, brief: bool = False) -> st
 def _conclusion(found: Mapping[str, Row], level: float, readers: str, *, brief: bool) -> str:
     outcomes: dict[str, list[str]] = {}
     for name, one in found.items():
-        words = ("less sensitive", "more sensitive") if one.measure == MATCHED else ("worse", "better")
+        quality = "specific" if one.measure == "specificity" else "sensitive"
+        words = ("worse", "better") if one.measure == "auc" else (f"less {quality}", f"more {quality}")
         open_ = "inconclusive" if brief else undecided(one, level)
         where = " at the same specificity" * (one.measure == MATCHED and not brief)
         outcome = f"{words[one.value > 0]} than {readers}{where}" if one.shown(level) else open_
@@ -106,12 +107,14 @@ def figures(result: VersusReaders, measure: str) -> list[Figure]:
     names, level, summary = list(result.algorithms), share(result.level), result.summary
     beside = len(result.readers.readers) > 1
     band = f", with its pointwise {level} confidence band" * (len(names) <= MOST_BANDS)
+    curves = result.scored.algorithms
+    whose = "The" if len(names) == 1 else "Each" if len(curves) == len(names) else "Each scoring"
     parts = [
         f"Comparison of {listing(names, most=4)} with {whom(result)}.",
-        f"{'The' if len(names) == 1 else 'Each'} algorithm’s empirical ROC curve{band}.",
+        f"{whose} algorithm’s empirical ROC curve{band}." * bool(curves),
     ]
-    if measure == MATCHED and summary is not None:
-        joined = ", joined vertically to the curve" * (len(names) == 1)
+    if measure != "auc" and summary is not None:
+        joined = ", joined vertically to the curve" * (len(names) == 1 and measure == MATCHED)
         parts.append(
             f"Open markers are the readers{joined}, and the cross is their simple average."
             if beside
@@ -125,10 +128,12 @@ def figures(result: VersusReaders, measure: str) -> list[Figure]:
         parts.append("Thin grey lines are the readers’ curves, and the black line is their average.")
     if any(alone.threshold(name) is not None for name, alone in result.algorithms.items()):
         parts.append("A star is an algorithm’s own cut-off.")
-    name = "algorithm and readers" if measure == MATCHED else "algorithm and reader curves"
-    found = [Figure(name, paragraph(*parts), overview(result, measure=measure))]
+    name = "algorithm and reader curves" if measure == "auc" else "algorithm and readers"
+    # Both rates are in one picture, which comes with the first.
+    again = measure in result.measures[1:]
+    found = [] if again else [Figure(name, paragraph(*parts), overview(result, measure=measure))]
     if beside:
-        margin = result.margin is not None and measure == result.primary
+        margin = result.margin is not None and measure in result.measures
         caption = paragraph(
             f"The algorithm’s {about(measure).name}, minus the reader’s, with {level} confidence intervals.",
             "A diamond is the mean over readers.",
@@ -155,7 +160,7 @@ def reader_table(result: VersusReaders, measure: str) -> list[Table]:
                 cells[title(one.measure)] = f"{point(one)} ({fraction(one)})" if reader else point(one)
             cells["Algorithm’s sensitivity"] = point(result.get("matched_sensitivity", name, reader=reader))
         else:
-            cells[f"AUC ({level})"] = cell(result.get("auc", READERS, reader=reader))
+            cells[f"{title(measure)} ({level})"] = cell(result.get(measure, READERS, reader=reader))
         change = result.difference(name, measure, reader=reader)
         return cells | {f"Algorithm minus reader ({level})": cell(change), **p_cells(change)}
 

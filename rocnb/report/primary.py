@@ -1,6 +1,5 @@
 """Which measure answers a study's question, and which options cannot apply to it."""
 
-from rocnb.analysis.algorithms import readers_alone
 from rocnb.analysis.comparisons import on_margin_scale
 from rocnb.analysis.findings import apart
 from rocnb.analysis.matching import MATCHED
@@ -25,7 +24,7 @@ def primary_measures(study: Study | Counts, settings: Settings, template: str) -
     if template == "findings":
         return _for_findings(study, settings)
     if template == "algorithm":
-        return (primary_against(readers_alone(study), settings.primary) if study.humans else "auc",)
+        return primary_against(study, study.algorithms, settings.primary) if study.humans else ("auc",)
     yes_no = [study.is_yes_no(test) for test in study.tests]
     several = len(study.readers) > 1
     if len(study.tests) == 1:
@@ -49,7 +48,12 @@ def _for_findings(study: Study, settings: Settings) -> tuple[str, ...]:
     if settings.primary not in (None, "auc", *RATES, MATCHED):
         settings.refuse("primary", f"several findings are averaged only in auc, the two rates or {MATCHED}")
     kind = "algorithm" if study.algorithms else "readers" if len(study.readers) > 1 else "accuracy"
-    each = {primary_measures(part, settings, kind) for part in apart(study)[0].values()}
+    parts = apart(study)[0].values()
+    each = {primary_measures(part, settings, kind) for part in parts}
+    if study.algorithms and RATES in each:  # an algorithm gave only yes or no, for some finding at least
+        for part in parts:
+            primary_against(part, part.algorithms, RATES[0])  # asks for any cut-off that is lacking
+        return RATES
     return each.pop() if len(each) == 1 else ("auc",)
 
 

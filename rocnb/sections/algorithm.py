@@ -34,34 +34,42 @@ def comparison(question: Question) -> VersusReaders:
 
 def section(question: Question) -> Section:
     result = comparison(question)
-    measure, level, names = result.primary, result.level, list(result.algorithms)
-    tested = {name: result.difference(name, measure, margin=result.margin) for name in names if result.margin}
+    measures, level, names = result.measures, result.level, list(result.algorithms)
+    tested = [
+        {name: result.difference(name, measure, margin=result.margin) for name in names}
+        for measure in measures
+        if result.margin
+    ]
 
-    def margin(*, brief: bool) -> str:
-        return non_inferiority(tested, whom(result), level, brief=brief) if tested else ""
+    def outcome(*, brief: bool) -> str:
+        margins = (non_inferiority(rows, whom(result), level, brief=brief) for rows in tested)
+        room = not brief or len(tested) < 2
+        return paragraph(*(statement(result, one, brief=brief) for one in measures if room), *margins)
 
     holds = scope(result.readers.readers, result.fixed)
-    tally = by_reader(result, measure, difference_name(names[0], measure), names[0], "the reader")
-    text = paragraph(statement(result, measure), margin(brief=False), tally * (len(names) == 1), holds)
-    compared = (one for one in result if one.measure in (MATCHED, "auc"))
+    tally = by_reader(result, measures[0], difference_name(names[0], measures[0]), names[0], "the reader")
+    compared = (one for one in result if one.measure in (MATCHED, "auc", *measures))
     blocks: list[Block] = [
-        Paragraph(text),
-        *figures(result, measure),
-        *reader_table(result, measure),
+        Paragraph(paragraph(outcome(brief=False), tally * (len(names) == len(measures) == 1), holds)),
+        *(one for measure in measures for one in figures(result, measure)),
+        *(one for measure in measures for one in reader_table(result, measure)),
         Paragraph(paragraph(*_caveats(result))),
         *by_method("The results", result.algorithms[names[0]], compared, level),
     ]
-    found = list(changes(result, measure).values())
+    quotes = [one for measure in measures for one in changes(result, measure).values()]
+    quotes += [one for rows in tested for one in rows.values()]
+    quotes += [one for measure in measures if measure != MATCHED for one in sides(result, measure).values()]
+    band = [replace(BAND, methods="")] * bool(result.scored.algorithms)
     return Section(
         "Comparison with the readers",
         blocks,
         result,
         place=Place.PRIMARY,
-        answer=paragraph(statement(result, measure, brief=True), margin(brief=True)),
+        answer=outcome(brief=True),
         aside=holds,
         caution=_too_few(result),
-        notes=[_HELD, replace(BAND, methods=""), *[CALLED] * bool(question.study.calls)],
-        quotes=[*found, *tested.values(), *(sides(result, measure).values() if measure == "auc" else ())],
+        notes=[_HELD, *band, *[CALLED] * bool(question.study.calls)],
+        quotes=quotes,
         supplies=["17"],
     )
 
@@ -77,17 +85,12 @@ def _too_few(result: VersusReaders) -> str:
 
 def _caveats(result: VersusReaders) -> Iterator[str]:
     """Where an algorithm's curve is a straight line that no cut-off of its own supports."""
-    if yes_no := [name for name, alone in result.algorithms.items() if alone.is_yes_no(name)]:
-        yield (
-            f"As {listing(yes_no, most=3)} gave only yes/no results, the curve is two straight lines, which "
-            "understate accuracy away from their one point; the comparison at that point is the fairer one."
-        )
     if result.primary != MATCHED or result.summary is None:
         return
     for name, alone in result.algorithms.items():
         rate, sensitivity = Sample.of(alone, name).curve.last_point
         beyond = int((result.summary.tables.points[:, 1] > rate).sum())
-        if beyond and sensitivity < 1 and name not in yes_no:
+        if beyond and sensitivity < 1:
             yield (
                 f"For {count(beyond, 'reader')}, specificity was lower than at any cut-off of {name}, whose "
                 "curve was continued there by a straight line."

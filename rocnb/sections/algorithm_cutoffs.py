@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rocnb.analysis.algorithms import READERS
 from rocnb.analysis.classification import AVERAGE_PRECISION, F1
 from rocnb.analysis.performers import of_each
-from rocnb.analysis.results import Results, Row
+from rocnb.analysis.results import RATES, Results, Row
 from rocnb.analysis.versus_readers import VersusReaders
 from rocnb.report.blocks import Block, Paragraph
 from rocnb.report.performers import MEASURES, Who, cells, explained
@@ -55,12 +55,14 @@ def _at_cutoff(result: VersusReaders, every: Results, name: str) -> Iterator[str
     if result.algorithms[name].is_yes_no(name):
         where = "With its yes/no results"
     rates = listing(f"{one.measure} of {stated(one, level, counts=True)}" for one in own)
-    yield f"{where}, {name} had a {rates}."
-    if result.summary:
+    said = result.measures == RATES  # as the primary result
+    if not said:
+        yield f"{where}, {name} had a {rates}."
+    if result.summary and not said:
         gaps = (f"{difference(one, level)} in {one.measure}" for one in every.rates(Versus(name, READERS)))
         yield f"It differed from the readers’ mean by {listing(gaps)}."
     ppv, npv, f1 = (stated(every.get(measure, name), level) for measure in ("ppv", "npv", F1))
     yield (
-        f"At this study’s prevalence, its positive predictive value was {ppv}, its negative predictive value "
-        f"{npv} and its F1 score {f1}."
+        f"At this study’s prevalence, {f'{name}’s' if said else 'its'} positive predictive value was {ppv}, "
+        f"its negative predictive value {npv} and its F1 score {f1}."
     )

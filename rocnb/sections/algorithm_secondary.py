@@ -16,8 +16,9 @@ _NO_POINTS = Paragraph(
 )
 
 
-def section(question: Question) -> Section:
-    result = comparison(question)
+def section(question: Question) -> Section | None:
+    if not (result := comparison(question).scored).algorithms:
+        return None
     other = "auc" if result.primary == MATCHED else MATCHED
     title = "At the readers’ specificities" if other == MATCHED else "Area under the curve"
     if result.summary is None:

@@ -10,7 +10,7 @@ from rocnb.sections.algorithm import comparison
 
 def section(question: Question) -> Section | None:
     result = comparison(question)
-    readers, measures = result.readers, [result.primary]
+    readers, measures = result.readers, list(result.measures)
     if not readers.groups:
         return None
     names = {difference_name(name, result.primary): name for name in result.algorithms}

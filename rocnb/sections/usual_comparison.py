@@ -25,8 +25,8 @@ _NARROWER = 0.9
 
 
 def section(question: Question) -> Section | None:
-    result = comparison(question)
-    if len(result.readers.readers) == 1:
+    result = comparison(question).scored
+    if len(result.readers.readers) == 1 or not result.algorithms:
         return None
     return _across_readers(result) if result.summary is None else _at_average_point(result)
 
