@@ -11,7 +11,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from rocnb.report import templates
-from rocnb.report.kernel import _OwnKernel
+from rocnb.report.kernel import Kernel
 
 for path in map(Path, sys.argv[1:]):
     notebook = nbformat.read(path, as_version=4)
@@ -20,7 +20,7 @@ for path in map(Path, sys.argv[1:]):
     with chdir(path.parent):
         NotebookClient(
             notebook,
-            kernel_manager_class=_OwnKernel,
+            kernel_manager_class=Kernel,
             record_timing=False,
             store_widget_state=False,
             coalesce_streams=True,

@@ -101,7 +101,7 @@ def test_the_traceback_is_there_for_the_asking(place, monkeypatch, capsys):
 
 
 def test_a_fault_outside_the_notebook(place, monkeypatch, capsys):
-    monkeypatch.setattr(kernel, "execute", lambda *_, **__: [][0])
+    monkeypatch.setattr(kernel, "run", lambda *_, **__: [][0])
     assert main(REPORT) == 1
     errors = capsys.readouterr().err
     assert is_plain(errors) and "IndexError" in errors and "--traceback" in errors

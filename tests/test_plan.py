@@ -15,7 +15,7 @@ from rocnb import simulate
 from rocnb.analysis.panel import performance
 from rocnb.analysis.plan import pilot_variances
 from rocnb.planning import plan
-from rocnb.report.kernel import _OwnKernel, execute
+from rocnb.report.kernel import Kernel, execute
 from rocnb.resources import NOTEBOOKS
 from rocnb.simulate import Population
 from rocnb.stats import auc_difference, metrics, power
@@ -291,7 +291,7 @@ def test_in_one_kernel_a_typo_is_corrected_and_the_users_own_variables_do_no_har
     ]
     notebook = nbformat.v4.new_notebook(cells=[cell for cells in runs for cell in cells])
     with chdir(tmp_path):
-        NotebookClient(notebook, kernel_manager_class=_OwnKernel, allow_errors=True).execute()
+        NotebookClient(notebook, kernel_manager_class=Kernel, allow_errors=True).execute()
     typo, corrected, _, again = (str(cells[-1].outputs) for cells in runs)
     assert 'Did you mean "readers"' in typo
     assert "62 cases (31 diseased" in corrected

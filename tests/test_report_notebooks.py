@@ -116,13 +116,13 @@ def test_another_study_with_the_same_file_name_does_not_replace_the_report(out):
 
 def test_data_that_change_during_a_run_give_one_checksum(tmp_path, monkeypatch):
     write_data(tmp_path / "data.csv")
-    execute = kernel.execute
+    execute = kernel.run
 
     def changing(*arguments, **options):
         write_data(tmp_path / "data.csv", seed=2)
         return execute(*arguments, **options)
 
-    monkeypatch.setattr(kernel, "execute", changing)
+    monkeypatch.setattr(kernel, "run", changing)
     done = make_report(Settings.of(data=tmp_path / "data.csv", output=tmp_path / "out"))
     for name in ("settings.yaml", "report.html"):
         assert done.checksum in (done.folder / name).read_text(encoding="utf-8")

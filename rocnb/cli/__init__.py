@@ -12,6 +12,7 @@ from rocnb import __version__
 from rocnb.cli import course, coursework, findings, report, streams
 from rocnb.cli.help import START, Layout
 from rocnb.errors import InputError, RunError, explained
+from rocnb.lazy import forgo_extras
 
 # Ctrl-C, a request to end, a closed terminal, and Ctrl-Break on Windows.
 _STOPS = [
@@ -41,6 +42,7 @@ def parser() -> argparse.ArgumentParser:
 
 @streams.forgiving()
 def main(arguments: Sequence[str] | None = None) -> int:
+    forgo_extras()
     options = argparse.Namespace(traceback=False)
     with _stoppable():
         try:

@@ -5,7 +5,6 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from rocnb import progress
 from rocnb.cli.help import EXAMPLES, TASKS
 from rocnb.cli.options import add_options, say, typed
 from rocnb.errors import InputError, RunError
@@ -40,13 +39,10 @@ def _run(options: Namespace) -> int:
         return 0
     if len(files) > 1:
         return _run_many(files, given, in_full=options.traceback)
-    settings = None if files else Settings.of(**given)  # a mistake here need not wait for the imports below
+    from rocnb.report.batch import report_from
+    from rocnb.report.run import make_report
 
-    with progress.shown("Starting"):
-        from rocnb.report.batch import report_from
-        from rocnb.report.run import make_report
-
-    finished = make_report(settings, say=say) if settings else report_from(files[0], given, say=say)
+    finished = report_from(files[0], given, say=say) if files else make_report(Settings.of(**given), say=say)
     say(f"\n{finished.answer}\n")
     print(f"Report: {finished.folder / 'report.html'}")
     return 0

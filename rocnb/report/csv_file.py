@@ -1,22 +1,31 @@
 """CSV that a spreadsheet opens without running anything."""
 
+import csv
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
-from pandas.api.types import is_numeric_dtype
+
+_ROWS = 50_000  # that are held as text at one time
 
 
 def write_csv(frame: pd.DataFrame, path: Path, *, encoding: str = "utf-8") -> None:
     """Numbers keep full precision. Text that would be read as a formula gets a leading apostrophe."""
-    inert = frame.apply(_column)
-    inert.rename(columns=_inert).to_csv(path, index=False, encoding=encoding, lineterminator="\n")
+    with path.open("w", encoding=encoding, newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(map(_inert, frame.columns))
+        for start in range(0, len(frame), _ROWS):
+            columns = (_texts(column) for _, column in frame.iloc[start : start + _ROWS].items())
+            writer.writerows(zip(*columns, strict=True))
 
 
-def _column(column: pd.Series) -> pd.Series:
-    """A long column has few distinct texts, and usually none to change."""
-    risky = not is_numeric_dtype(column) and any(_inert(cell) is not cell for cell in column.unique())
-    return column.map(_inert) if risky else column
+def _texts(column: pd.Series) -> np.ndarray:
+    """A long column repeats itself, so each distinct value is written out once. A missing one has code -1."""
+    codes, distinct = pd.factorize(column)
+    return np.array([*map(_inert, distinct.tolist()), ""], dtype=object)[codes]
 
 
-def _inert(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+def _inert(cell: object) -> str:
+    return (
+        f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else str(cell)
+    )

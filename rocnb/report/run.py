@@ -1,4 +1,7 @@
-"""From settings to a finished report folder, by running a template through papermill."""
+"""From settings to a finished report folder, by running a template through papermill.
+
+The kernel is started before the slow imports, which are therefore made late: the two then load side by side.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -6,14 +9,11 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-import nbformat
-
 from rocnb import progress
 from rocnb.errors import InputError
 from rocnb.options import OPTIONS, Settings
 from rocnb.options.request import taken
-from rocnb.report import folders, handover, kernel, ownership, settings_file, templates
-from rocnb.report.question import Question, study_of
+from rocnb.report import folders, handover, kernel, ownership, settings_file
 from rocnb.report.scratch import scratch
 
 FILES = (
@@ -25,6 +25,7 @@ FILES = (
     "references.ris",
     settings_file.NAME,
 )
+_PRELOAD = "__import__('rocnb.report.preload')"
 
 
 class Finished(NamedTuple):
@@ -36,34 +37,47 @@ class Finished(NamedTuple):
 
 def make_report(settings: Settings, *, say: Callable[[str], None] | None = None) -> Finished:
     """Write the report, or raise and leave its folder as it was. `say` is told of progress."""
-    with progress.shown("Reading the data", wanted=bool(say)):
-        study = study_of(settings)
-        template, checksum = Question.of(study, settings).template, study.intake.checksum
-    folder = folders.choose(settings, checksum)
-    keep = [settings_file.NAME] if _is_own_settings(folder, settings) else []
-    ownership.refuse_edited(folder, [name for name in FILES if name not in keep])
-    if say:
-        lines = [repr(study), study.intake.account(), *study.intake.notes, taken(settings.given(), OPTIONS)]
-        say("\n".join([*filter(None, lines), f"Running the {template} notebook..."]))
-
-    given = settings_file.seen_from(settings, folder) | {"output": "."}
-    edition = sha256(repr((given, checksum)).encode()).hexdigest()[:8]
-    notebook = templates.filled_in(template, given, edition)
-    steps = sum(cell.cell_type == "code" and bool(cell.source.strip()) for cell in notebook.cells)
     with (
-        progress.shown("Analysing", steps, wanted=bool(say)) as step,
         scratch() as staged,
-        handover.offered(study) as environment,
+        scratch() as private,
+        kernel.started(staged, {handover.VARIABLE: str(private / "study")}, _PRELOAD) as python,
     ):
-        del study
-        notebook = kernel.execute(notebook, cwd=staged, environment=environment, after_cell=lambda _: step())
-        nbformat.write(notebook, staged / folders.NOTEBOOK)
-        settings_file.write(settings, checksum, folder, staged)
-        ownership.publish(staged, folder, keep=keep, prune="figures", edition=edition)
+        with progress.shown("Reading the data", wanted=bool(say)):
+            template, checksum, understood = _read(settings, private / "study")
+        folder = folders.choose(settings, checksum)
+        keep = [settings_file.NAME] if _is_own_settings(folder, settings) else []
+        ownership.refuse_edited(folder, [name for name in FILES if name not in keep])
+        if say:
+            say(f"{understood}\nRunning the {template} notebook...")
+
+        import nbformat
+
+        from rocnb.report import templates
+
+        given = settings_file.seen_from(settings, folder) | {"output": "."}
+        edition = sha256(repr((given, checksum)).encode()).hexdigest()[:8]
+        notebook = templates.filled_in(template, given, edition)
+        steps = sum(cell.cell_type == "code" and bool(cell.source.strip()) for cell in notebook.cells)
+        with progress.shown("Analysing", steps, wanted=bool(say)) as step:
+            notebook = kernel.run(notebook, python, staged, after_cell=lambda _: step())
+            nbformat.write(notebook, staged / folders.NOTEBOOK)
+            settings_file.write(settings, checksum, folder, staged)
+            ownership.publish(staged, folder, keep=keep, prune="figures", edition=edition)
 
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     answer = [output.data["text/plain"] for output in outputs if output.get("metadata", {}).get("answer")]
     return Finished("\n\n".join(answer), folder, checksum)
+
+
+def _read(settings: Settings, handed: Path) -> tuple[str, str, str]:
+    """Leave the study for the kernel. Gives its template, its checksum and what was understood."""
+    from rocnb.report.question import Question, study_of
+
+    study = study_of(settings)
+    template = Question.of(study, settings).template
+    handover.offer(study, handed)
+    lines = [repr(study), study.intake.account(), *study.intake.notes, taken(settings.given(), OPTIONS)]
+    return template, study.intake.checksum, "\n".join(filter(None, lines))
 
 
 def _is_own_settings(folder: Path, settings: Settings) -> bool:

@@ -1,11 +1,10 @@
 """Which report template fits a study, and which options each template can use."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
-
-import nbformat
-from nbformat import NotebookNode
+from typing import TYPE_CHECKING, Any
 
 from rocnb.analysis.panel import has_calls, has_findings
 from rocnb.errors import InputError
@@ -14,6 +13,9 @@ from rocnb.options.notebook import cell as parameters_cell
 from rocnb.resources import NOTEBOOKS
 from rocnb.study import Counts, Study
 from rocnb.text import listing, named
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
 
 TEMPLATES = {
     "accuracy": "a study with no more than one reader",
@@ -38,6 +40,8 @@ def path(template: str) -> Path:
 
 def filled_in(template: str, given: Mapping[str, Any], edition: str = "") -> NotebookNode:
     """The template with these settings in its one parameters cell."""
+    import nbformat  # slow to load, and of no use to a report's kernel
+
     notebook = nbformat.read(path(template), as_version=4)
     options = {name: option for name, option in OPTIONS.items() if option.serves(template)}
     for cell in notebook.cells:

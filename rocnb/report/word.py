@@ -104,7 +104,8 @@ def _blank(title: str) -> Any:
 
 
 def _text(document: Any, text: str, style: str, label: str = "") -> Any:
-    paragraph = document.add_paragraph(style=style)
+    paragraph = document.add_paragraph()
+    paragraph._p.style = style.replace(" ", "")  # by its id, since python-docx is slow to look up a name
     if label:
         paragraph.add_run(f"{label}. ").bold = True
     paragraph._p.extend(parse_xml(f"<w:p {_W}>{_runs(text)}</w:p>"))

@@ -8,9 +8,11 @@ from contextlib import closing, suppress
 from multiprocessing import get_context
 from multiprocessing.connection import wait
 from pathlib import Path
+from pickle import dumps, loads
 from typing import Any, TypeVar
 
 from rocnb.errors import InputError, RunError, explained, stopped
+from rocnb.lazy import forgo_extras
 from rocnb.report.scratch import scratch
 
 Job = TypeVar("Job")
@@ -39,7 +41,7 @@ def attempts(
         context = get_context("spawn")
         ours, theirs = context.Pipe()
         with theirs:
-            process = context.Process(target=_serve, args=(function, theirs, temporary), daemon=True)
+            process = context.Process(target=_serve, args=(dumps(function), theirs, temporary), daemon=True)
             process.start()
         workers[ours] = process
         return ours
@@ -101,7 +103,7 @@ def step() -> None:
         _parent.send(_STEP)
 
 
-def _serve(function: Callable[[Any], Any], pipe: Any, temporary: Path) -> None:
+def _serve(pickled: bytes, pipe: Any, temporary: Path) -> None:
     global _parent
     _parent = pipe
     tempfile.tempdir = str(temporary)  # which the parent removes, even if this process is killed
@@ -109,6 +111,8 @@ def _serve(function: Callable[[Any], Any], pipe: Any, temporary: Path) -> None:
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), lambda *_: None)
     signal.signal(signal.SIGTERM, _stop)
+    forgo_extras()
+    function = loads(pickled)  # which imports its module
     with suppress(EOFError, OSError):  # the parent has finished, or has gone
         while True:
             job = pipe.recv()

@@ -3,8 +3,6 @@
 from collections import Counter, defaultdict
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from rocnb.analysis.algorithms import READERS, on_common_cases, readers_alone, readers_test
 from rocnb.analysis.panel import users_of_both
@@ -162,8 +160,10 @@ def _layout(study: Study) -> str:
 
 def _blocks(study: Study) -> Counter[int]:
     """How many readers are in each block that shares no case with another."""
+    from scipy.sparse import csgraph, csr_array  # slow to load, and seldom needed
+
     read = csr_array((np.ones(len(study.case)), (study.reader, study.case)))
-    return Counter(connected_components(read @ read.T, directed=False)[1].tolist())
+    return Counter(csgraph.connected_components(read @ read.T, directed=False)[1].tolist())
 
 
 def who_compared(study: Study) -> str:

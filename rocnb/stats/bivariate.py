@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from math import inf, nan
 
 import numpy as np
-from scipy.optimize import minimize
 
 from rocnb.stats.estimate import Bools, Floats, Ints
 
@@ -95,6 +94,7 @@ def starting_factor(spread: Floats) -> Floats:
 
 def maximise(likelihood: Likelihood, start: Floats) -> tuple[Floats, float, Floats]:
     """The best parameters, their log-likelihood, and the observed information there."""
+    from scipy.optimize import minimize  # slow to load, and only reviews need it
 
     def loss(parameters: Floats) -> tuple[float, Floats]:
         value, gradient = likelihood(parameters)
