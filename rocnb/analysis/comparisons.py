@@ -58,8 +58,8 @@ def with_holm(family: Sequence[list[Row]]) -> Iterator[Row]:
         if tested < 2 or isnan(p):
             yield from [first, *others]
             continue
-        own = replace(first, p=p).noting(f"p Holm-adjusted for {tested} comparisons", HOLM)
-        yield from [replace(first, p_adjusted=p).noting(HOLM), *others, own]
+        own = first.but(p=p).noting(f"p Holm-adjusted for {tested} comparisons", HOLM)
+        yield from [first.but(p_adjusted=p).noting(HOLM), *others, own]
 
 
 def between_groups(rows: Iterable[Row], level: float, *, cases: int = 0) -> Iterator[Row]:

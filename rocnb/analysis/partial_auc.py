@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -90,7 +90,7 @@ def partial_aucs(
     means = area_rows(study, MEASURES[0], area_of, level, resampled=resampled if study.conventional else None)
     raw = []
     for mean in means:
-        area = replace(mean.scaled(high - low), setting={"specificity": span, **mean.setting})
+        area = mean.scaled(high - low).but(setting={"specificity": span, **mean.setting})
         raw.append(area.noting(BEYOND) if (area.test, area.group) in extrapolated else area)
     rows = (*raw, *standardised(raw, span))
     return PartialAucs(rows, span, partial is not None, extrapolated, level=level)
@@ -103,4 +103,4 @@ def standardised(rows: Iterable[Row], span: Span) -> Iterator[Row]:
     for one in rows:
         if one.measure == MEASURES[0]:
             scaled = one.scaled(slope, 0 if one.is_difference else origin)
-            yield replace(scaled.noting(_STANDARDISED), measure=MEASURES[1])
+            yield scaled.noting(_STANDARDISED).but(measure=MEASURES[1])

@@ -34,9 +34,10 @@ def render(figure: Figure, format: str, *, dpi: int = 300, widths: tuple[int, in
         if widths:
             width = widths[int(size[0] > (SINGLE + DOUBLE) / 2)] / _MM
             figure.set_size_inches(width, width * size[1] / size[0])
-        # Publishers ask for TrueType, but Matplotlib embeds some East Asian fonts wrongly in that form.
-        lent = any(text.get_fontfamily()[0] == HOUSE for text in figure.findobj(Text))
-        mpl.rcParams["pdf.fonttype"] = 3 if lent else 42
+        if format == "pdf":
+            # Publishers ask for TrueType, but Matplotlib embeds some East Asian fonts wrongly in that form.
+            lent = any(text.get_fontfamily()[0] == HOUSE for text in figure.findobj(Text))
+            mpl.rcParams["pdf.fonttype"] = 3 if lent else 42
         try:
             if format == "tiff":
                 _pixels(figure, dpi).save(file, "tiff", compression="tiff_lzw", dpi=(dpi, dpi))

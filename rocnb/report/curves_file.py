@@ -12,28 +12,42 @@ from rocnb.stats.estimate import Floats
 from rocnb.stats.proportions import TwoByTwo
 from rocnb.study import Counts, Scale, Study
 
-_NAMES = ["test", "reader", "group"]
+_NAMES = ["test", "reader", "group", "finding"]
+_TEXTS = ["curve", *_NAMES, "positive_if"]
 _COUNTS = ["tp", "fn", "fp", "tn"]
-COLUMNS = ["curve", *_NAMES, "positive_if", "cutoff", *_COUNTS, "sensitivity", "specificity", "finding"]
+COLUMNS = ["curve", *_NAMES[:3], "positive_if", "cutoff", *_COUNTS, "sensitivity", "specificity", "finding"]
 
 
-def line(curve: str, false_positive_rate: Floats, sensitivity: Floats, **columns: Any) -> pd.DataFrame:
+Line = dict[str, Any]  # by column, one value for the whole curve or one for each point
+
+
+def line(curve: str, false_positive_rate: Floats, sensitivity: Floats, **columns: Any) -> Line:
     """The points of one curve. Keywords fill the other columns."""
-    rates = {"sensitivity": sensitivity, "specificity": 1 - false_positive_rate}
-    return pd.DataFrame({"curve": curve, **rates, **columns})
+    return {"curve": curve, "sensitivity": sensitivity, "specificity": 1 - false_positive_rate, **columns}
 
 
-def every_point(
-    data: Study | Counts, fitted: Iterable[pd.DataFrame], names: Mapping[str, str]
-) -> pd.DataFrame:
+def every_point(data: Study | Counts, fitted: Iterable[Line], names: Mapping[str, str]) -> pd.DataFrame:
     """What was observed, and then the curves that sections `fitted`. `names` renames tests and groups."""
-    frame = pd.concat([*_observed(data), *fitted], ignore_index=True).reindex(columns=COLUMNS)
-    named = [*_NAMES, "finding"]
-    frame[named] = frame[named].astype(object).fillna("").replace(dict(names))
-    return frame.astype(dict.fromkeys(_COUNTS, "Int64"))
+    lines = [*_observed(data), *fitted]
+
+    def column(name: str) -> Any:
+        texts, parts = name in _TEXTS, []
+        for one in lines:
+            part = np.asarray(one.get(name, "" if texts else np.nan), dtype=object if texts else None)
+            parts.append(np.broadcast_to(part, len(one["sensitivity"])))
+        whole = pd.Series(np.concatenate(parts), dtype=object if texts else None, copy=False)
+        return (
+            whole.replace(dict(names))
+            if name in _NAMES
+            else whole.astype("Int64")
+            if name in _COUNTS
+            else whole
+        )
+
+    return pd.DataFrame({name: column(name) for name in COLUMNS}, copy=False)
 
 
-def _observed(data: Study | Counts) -> Iterator[pd.DataFrame]:
+def _observed(data: Study | Counts) -> Iterator[Line]:
     if isinstance(data, Counts):
         counts = {name: getattr(data, name) for name in _COUNTS}
         rates = data.fp / np.maximum(data.fp + data.tn, 1), data.tp / np.maximum(data.tp + data.fn, 1)
@@ -41,7 +55,7 @@ def _observed(data: Study | Counts) -> Iterator[pd.DataFrame]:
         return
     if data.findings and len(data.findings.names) > 1:
         for name in data.findings.names:
-            yield from (one.assign(finding=name) for one in _observed(data.of_finding(name)))
+            yield from (one | {"finding": name} for one in _observed(data.of_finding(name)))
         return
     if data.calls:
         yield from _calls(data.decided)
@@ -59,7 +73,7 @@ def _observed(data: Study | Counts) -> Iterator[pd.DataFrame]:
                 yield line("average", *averaged(curves), test=test, group=group)
 
 
-def _calls(decided: Study) -> Iterator[pd.DataFrame]:
+def _calls(decided: Study) -> Iterator[Line]:
     """Each reader's own decision, which need not lie on the curve of their ratings."""
     for test, reader, (_, truth, call) in decided.cells():
         if reader not in decided.algorithms and truth.any() and not truth.all():
@@ -69,11 +83,13 @@ def _calls(decided: Study) -> Iterator[pd.DataFrame]:
             yield line("point", *rates, test=test, reader=reader, **counts)
 
 
-def _empirical(curve: Curve, scale: Scale, **names: str) -> pd.DataFrame:
+def _empirical(curve: Curve, scale: Scale, **names: str) -> Line:
     """The first point calls nobody positive, and so has no cut-off."""
     cutoffs: Any = np.r_[np.nan, (-1 if scale.lower else 1) * curve.scores[::-1]] + 0.0
     if scale.words:
-        cutoffs = ["", *(scale.label(score).replace("−", "-") for score in curve.scores[::-1])]
+        cutoffs = np.array(
+            ["", *(scale.label(score).replace("−", "-") for score in curve.scores[::-1])], dtype=object
+        )
     return line(
         "empirical",
         curve.false_positive_rate,

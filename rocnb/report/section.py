@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from enum import IntEnum
 
-from pandas import DataFrame
-
 from rocnb.analysis.results import Results, Row
 from rocnb.report.blocks import Block
+from rocnb.report.curves_file import Line
 from rocnb.stats.notes import Note
 
 
@@ -35,7 +34,7 @@ class Section:
     notes: Sequence[Note] = ()  # on what was done, where no row records it
     quotes: Sequence[Row] | None = None  # the rows in the main text; unless given, all whole-study defaults
     supplies: Sequence[str] = ()  # the checklist's items that it answers
-    curves: Callable[[], Iterable[DataFrame]] = tuple  # the lines that it fitted, for curves.csv
+    curves: Callable[[], Iterable[Line]] = tuple  # the lines that it fitted, for curves.csv
 
     @property
     def in_main_text(self) -> Sequence[Row]:

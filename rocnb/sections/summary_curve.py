@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from pandas import DataFrame
 
 from rocnb.analysis.panel import has_calls
 from rocnb.analysis.pooling import BOUND, FEWEST, INDEPENDENT
@@ -15,7 +14,7 @@ from rocnb.analysis.summary_roc import SummaryROC
 from rocnb.plots import review as review_plots
 from rocnb.plots.summary_roc import across, overview
 from rocnb.report.blocks import Block, Figure, Paragraph, Table
-from rocnb.report.curves_file import line
+from rocnb.report.curves_file import Line, line
 from rocnb.report.question import Question
 from rocnb.report.section import Place, Section
 from rocnb.report.summaries import (
@@ -180,7 +179,7 @@ def _side_by_side(result: SummaryROC, each: Sequence[SummaryROC]) -> str:
     return capital(f"{model}summary sensitivity and specificity were {', and '.join(values)}.")
 
 
-def _lines(result: SummaryROC) -> Iterator[DataFrame]:
+def _lines(result: SummaryROC) -> Iterator[Line]:
     """Each summary curve over the observed specificities, its point and its regions."""
     for one in result.tests:
         for group, summary in {"": one.summary, **one.by_group}.items():

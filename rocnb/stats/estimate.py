@@ -68,6 +68,12 @@ class Estimate:
         """Of freedom; infinite for the normal distribution."""
         return inf if isnan(self.df) else self.df
 
+    def but(self, **changes: object) -> Self:
+        """As `dataclasses.replace`, which is too slow for a report of 200,000 rows."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), **changes)
+        return other
+
     def shown(self, level: float) -> int:
         """+1 or -1 for a difference that may be claimed, and 0 for one that may not."""
         if self.p_adjusted >= 1 - level or self.denial(level):
@@ -83,11 +89,11 @@ class Estimate:
         return (self.low > 0 or self.high < 0) if isnan(self.p) else self.p < 1 - level
 
     def checked(self, by: str, estimate: Estimate, note: Note) -> Self:
-        return replace(self, checks=(*self.checks, Check(by, estimate, note)))
+        return self.but(checks=(*self.checks, Check(by, estimate, note)))
 
     def doubted(self, cautious: Estimate | None = None) -> Self:
         """For a study too small for this interval to be trusted."""
-        marked = replace(self.noting(UNRELIABLE), reliable=False)
+        marked = self.noting(UNRELIABLE).but(reliable=False)
         return marked.checked(_CAUTIOUS, cautious, _SECOND) if cautious else marked
 
     def doubted_on(self, df: float, level: float) -> Self:
@@ -103,9 +109,7 @@ class Estimate:
         """The same numbers, with these notes. Plain text only adds to `method`."""
         labels = (one if isinstance(one, str) else one.label for one in remarks)
         notes = (one for one in remarks if isinstance(one, Note))
-        return replace(
-            self, method="; ".join(filter(None, [self.method, *labels])), notes=(*self.notes, *notes)
-        )
+        return self.but(method="; ".join(filter(None, [self.method, *labels])), notes=(*self.notes, *notes))
 
     def has(self, note: Note) -> bool:
         return note in self.notes
@@ -119,18 +123,18 @@ class Estimate:
     def with_error(self, se: float, *, level: float, df: float) -> Self:
         """The same difference, with the interval and test that follow from another standard error."""
         new = difference(self.value, se, "", level=level, df=df)
-        return replace(self, se=se, low=new.low, high=new.high, df=new.df, p=new.p)
+        return self.but(se=se, low=new.low, high=new.high, df=new.df, p=new.p)
 
     def clipped(self, least: float, most: float) -> Self:
         """With the limits cut to the range that the quantity can take."""
-        return replace(self, low=max(self.low, float(least)), high=min(self.high, float(most)))
+        return self.but(low=max(self.low, float(least)), high=min(self.high, float(most)))
 
     def scaled(self, factor: float, shift: float = 0.0) -> Self:
         """The estimate of shift + factor × this quantity."""
         low, high = sorted(shift + factor * limit for limit in (self.low, self.high))
         checks = tuple(one._replace(estimate=one.estimate.scaled(factor, shift)) for one in self.checks)
         value, se = shift + factor * self.value, abs(factor) * self.se
-        return replace(self, value=value, se=se, low=low, high=high, checks=checks)
+        return self.but(value=value, se=se, low=low, high=high, checks=checks)
 
     def __repr__(self) -> str:
         if not self.exists:

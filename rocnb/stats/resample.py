@@ -19,6 +19,7 @@ BOOTSTRAP_ERROR = Note(
 
 _CELLS_PER_BATCH = 500_000
 _MOST_CUTOFFS = 1000
+_IN_CACHE = 50  # resamples at a time, few enough to stay in the processor's cache
 
 
 def draws(n: int, resamples: int, rng: np.random.Generator) -> Ints:
@@ -79,7 +80,8 @@ def curves(
     counts = np.zeros((2, resamples, len(curve.cutoffs)), dtype=np.intp)
     if cluster is None:
         for side, observed in enumerate((curve.diseased, curve.non_diseased)):
-            counts[side, :, :0:-1] = _counts(observed, resamples, rng)
+            for batch in np.split(counts[side], range(_IN_CACHE, resamples, _IN_CACHE)):
+                batch[:, :0:-1] = _counts(observed, len(batch), rng)
     else:
         point = len(curve.cutoffs) - np.searchsorted(curve.scores, score, side="right")
         cell = point + len(curve.cutoffs) * ~truth
@@ -99,7 +101,7 @@ def areas(
     curve = Curve.from_scores(truth, score).thinned(_MOST_CUTOFFS)
     runs = curve.runs
     ill, well = (np.add.reduceat(observed, runs) for observed in (curve.diseased, curve.non_diseased))
-    sizes = np.diff([*range(0, resamples, 50), resamples])  # small batches stay in the processor's cache
+    sizes = np.diff([*range(0, resamples, _IN_CACHE), resamples])
     return np.concatenate(
         [weighted_areas(_counts(ill, size, rng), _counts(well, size, rng)) for size in sizes]
     )

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from pandas import DataFrame
 
 from rocnb.analysis.algorithms import on_common_cases
 from rocnb.analysis.fits import INFLUENCE
 from rocnb.analysis.verdict import PARTIAL, Verdict, verdict
 from rocnb.report.blocks import Block, Paragraph
-from rocnb.report.curves_file import line
+from rocnb.report.curves_file import Line, line
 from rocnb.report.question import Question, once
 from rocnb.report.section import Section
 from rocnb.sections.dependence import exhibits, findings, prose
@@ -73,7 +72,7 @@ def section(question: Question) -> Section | None:
     )
 
 
-def _fitted_lines(found: Verdict) -> Iterator[DataFrame]:
+def _fitted_lines(found: Verdict) -> Iterator[Line]:
     rates = (1 - np.cos(np.linspace(0, np.pi, 101))) / 2  # closest at the ends, where a curve is steepest
     for (test, reader), fits in found.diagnostics.fits.items():
         for one in fits:
