@@ -13,7 +13,8 @@ from rocnb.analysis.cutoffs import choose_cutoffs
 from rocnb.analysis.results import RATES
 from rocnb.plots.distributions import distributions
 from rocnb.plots.predictive_values import predictive_values
-from rocnb.plots.roc import roc
+from rocnb.plots.roc import by_specificity, roc
+from rocnb.plots.style import axes, square
 from rocnb.report.blocks import Table
 from rocnb.report.words import cutoff
 from rocnb.stats.curve import Curve
@@ -269,13 +270,25 @@ def test_an_option_that_cannot_apply_is_refused(data, options, says):
 
 def test_the_curve_is_drawn_on_either_kind_of_axes():
     curve = Curve.from_counts(diseased=[2, 5, 10, 18, 15], non_diseased=[18, 15, 10, 5, 2])
-    assert roc(curve).lines[-1].get_xydata()[3] == pytest.approx([0.34, 0.86])
-    assert roc(curve, specificity_axis=True).lines[-1].get_xydata()[3] == pytest.approx([0.66, 0.86])
+    roc(ax := square(), curve, 0)
+
+    def as_read():
+        """The fourth point, by the numbers along the axis."""
+        ax.figure.draw_without_rendering()
+        printed = [float(tick.get_text().replace("−", "-")) for tick in ax.get_xticklabels()]
+        x, y = ax.lines[-1].get_xydata()[3]
+        return [np.interp(x, ax.get_xticks(), printed), y]
+
+    assert as_read() == pytest.approx([0.34, 0.86]) and not ax.xaxis_inverted()
+    by_specificity(ax)
+    assert as_read() == pytest.approx([0.66, 0.86]) and ax.xaxis_inverted()
 
 
 def test_distributions_are_in_the_users_units_with_the_diseased_above():
     ferritin = np.arange(10.0, 50)
-    ax = distributions(Curve.from_scores(ferritin < 20, -ferritin), scale=Scale(lower=True), cutoff=-19)
+    distributions(
+        ax := axes(None), Curve.from_scores(ferritin < 20, -ferritin), Scale(lower=True), cutoff=-19
+    )
     (ill, edges, _), (well, _, _) = (patch.get_data() for patch in ax.patches)
     assert (ill.sum(), well.sum()) == pytest.approx((100, -100))
     assert edges[0] < 10 and edges[np.flatnonzero(ill)[-1]] < 20
@@ -283,5 +296,7 @@ def test_distributions_are_in_the_users_units_with_the_diseased_above():
 
 
 def test_predictive_values_follow_bayes_theorem():
-    ax = predictive_values(Estimate(9, low=3, high=27), Estimate(0.25, low=0.1, high=0.6), sample=0.3)
+    predictive_values(
+        ax := axes(None), Estimate(9, low=3, high=27), Estimate(0.25, low=0.1, high=0.6), sample=0.3
+    )
     assert [np.interp(50, *line.get_data()) for line in ax.lines[:2]] == pytest.approx([90, 80], abs=0.1)

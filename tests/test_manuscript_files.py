@@ -16,10 +16,12 @@ from support import reference
 import rocnb
 from rocnb.plots import fonts
 from rocnb.plots.distributions import distributions
+from rocnb.plots.style import axes
 from rocnb.report.blocks import Figure, Table
 from rocnb.report.curves_file import every_point
 from rocnb.simulate import Population
 from rocnb.stats.curve import Curve
+from rocnb.study import Scale
 from rocnb.styles import STYLES
 
 PANCREAS = {"truth": "diagnosis", "positive": 3, "negative": [1, 2], "score": "LYVE1"}
@@ -113,6 +115,7 @@ def test_a_distribution_shows_every_case_and_is_not_one_bar(zeros, spread):
     rng, truth = np.random.default_rng(1), np.arange(400) % 2 == 1
     score = rng.lognormal(truth * spread, spread)
     score[:zeros], score[-1] = 0, 1e9
-    for bars in distributions(Curve.from_scores(truth, score)).patches:
+    distributions(ax := axes(None), Curve.from_scores(truth, score), Scale())
+    for bars in ax.patches:
         shares = abs(bars.get_data().values)
         assert shares.sum() == approx(100) and shares.max() < 40

@@ -13,6 +13,7 @@ import rocnb
 from rocnb import sections
 from rocnb.analysis.decision_curve import decision_curve
 from rocnb.plots.net_benefit import verdict_map
+from rocnb.plots.style import axes
 from rocnb.report.blocks import Figure
 from rocnb.report.section import Place
 from rocnb.simulate import Population, table
@@ -167,7 +168,7 @@ def test_the_map_and_the_explorer_agree_with_the_analysis(study, weight, prevale
     found = rocnb.net_benefit(study, weight=weight, prevalence=prevalence, resamples=0)
     one = found.get("net_benefit")
     winner = "cad" if one.low > 0 else "unaided" if one.high < 0 else None
-    ax = verdict_map(found.tradeoffs["cad"].band, new="cad", reference="unaided")
+    verdict_map(ax := axes(None), found.tradeoffs["cad"].band, ("cad", "unaided"))
     (region,) = [
         part
         for part in ax.collections

@@ -11,7 +11,9 @@ from support import reference, results, run
 import rocnb
 from rocnb.analysis.comparisons import against_margin
 from rocnb.analysis.verdict import verdict
-from rocnb.plots.readers import average_curve, operating_points, reader_curves
+from rocnb.plots.reader_study import moves
+from rocnb.plots.roc import average_curve, reader_curves
+from rocnb.plots.style import square
 from rocnb.report.blocks import Paragraph, Table
 from rocnb.report.words import non_inferiority
 from rocnb.resources import DATA
@@ -225,16 +227,18 @@ def test_an_option_that_cannot_apply_is_refused(sections, frame, options, messag
 
 def test_the_averaged_curve_has_the_averaged_area_and_every_point_is_drawn():
     study = RATED.study(readers=4, seed=1)
-    x, y = average_curve(study, "B").lines[-1].get_data()
+    average_curve(ax := square(), study, "B", "Average")
+    x, y = ax.lines[-1].get_data()
     assert np.trapezoid(y, x) == pytest.approx(rocnb.compare(study).get("auc", "B").value, abs=0.001)
     _, truth, score = study.reads("B", "R2")
-    drawn = reader_curves(study, "B").lines[1].get_xydata().tolist()
+    reader_curves(ax := square(), study, "B")
+    drawn = ax.lines[1].get_xydata().tolist()
     assert all([np.mean(score[~truth] >= cut), np.mean(score[truth] >= cut)] in drawn for cut in (2, 3, 4))
 
 
 def test_arrows_run_from_the_reference_to_the_new_test():
     study = rocnb.example("simulated-yes-no")
-    ax = operating_points(rocnb.net_benefit(study), study.tests)
+    (ax,) = moves(study, rocnb.net_benefit(study)).axes
     ends = [
         (np.mean(call[~truth]), np.mean(call[truth]))
         for _, truth, call in (study.reads(test, "R05") for test in study.tests)

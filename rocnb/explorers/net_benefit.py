@@ -134,7 +134,7 @@ def _explorer(
     explorer.derive(benefit=lambda weight, prevalence: band(exchange_rate(weight, prevalence)))
     _curve(explorer, left, band, weight)
     left.set_ylabel(f"Net benefit of {label(new, 16, [reference], lines=1)}")
-    verdict_map(band, new=new, reference=reference, ax=right)
+    verdict_map(right, band, tests)
     weight_axis(right, weight)
     right.set_ylim(prevalences[0], prevalences[-1])
     explorer.points(right, lambda weight, prevalence: (weight, prevalence), color=INK, clip_on=False)

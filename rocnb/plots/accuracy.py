@@ -10,24 +10,11 @@ from rocnb.analysis.accuracy import BandedCurve
 from rocnb.analysis.operating_points import DECLARED, OperatingPoints, Point
 from rocnb.analysis.results import RATES, Results, Row
 from rocnb.plots.distributions import distributions, label_height
-from rocnb.plots.forest import as_printed, forest, margin_line
+from rocnb.plots.forest import differences as difference_plot
 from rocnb.plots.labels import label, with_area
 from rocnb.plots.predictive_values import predictive_values
-from rocnb.plots.roc import roc
-from rocnb.plots.style import (
-    DOUBLE,
-    grow,
-    legend_below,
-    legend_clear,
-    marker,
-    panels,
-    roc_frame,
-    series,
-    square,
-    styled,
-    tiles,
-    titled,
-)
+from rocnb.plots.roc import by_specificity, roc, roc_panels
+from rocnb.plots.style import grow, legend_below, legend_clear, marker, series, square, styled, tiles, titled
 from rocnb.study import Study
 
 Curves = Mapping[tuple[str, str], BandedCurve]
@@ -49,15 +36,11 @@ def overview(study: Study, curves: Curves, aucs: Results, points: OperatingPoint
     return legend_clear(ax)
 
 
-@styled
 def differences(lines: Sequence[tuple[str, Row]], *, xlabel: str, margin: float | None = None) -> Figure:
     """A line for each named difference, against zero and any margin."""
     names = [name for name, _ in lines]
-    figure, (ax,) = panels(width=DOUBLE, height=0.7 + 0.22 * len(lines))
-    shown = [(label(name, 44, names, lines=4), as_printed(one)) for name, one in lines]
-    forest(shown, xlabel=xlabel, null=0, digits=None, ax=ax)
-    margin_line(ax, margin, lines[0][1].measure)
-    return figure
+    shown = [(label(name, 44, names, lines=4), one) for name, one in lines]
+    return difference_plot(shown, xlabel=xlabel, margin=margin).figure.figure
 
 
 @styled
@@ -71,12 +54,12 @@ def results_by_class(
     for place, (test, ax) in enumerate(zip(tests, grid, strict=True)):
         point = None if study.is_yes_no(test) else points.main(test)
         distributions(
+            ax,
             curves[test, ""].curve,
-            scale=study.scale(test),
+            study.scale(test),
             cutoff=point.cutoff if point else None,
             name=label(test, 26 if columns == 3 else 42, tests),
             unit=units.get(test, ""),
-            ax=ax,
         )
         if place % columns:
             ax.set_ylabel("")
@@ -87,13 +70,13 @@ def results_by_class(
 @styled
 def bands(study: Study, curves: Curves, points: OperatingPoints, tests: Sequence[str]) -> Figure:
     """A panel for each test's confidence band, on sensitivity-specificity axes."""
-    figure, grid = tiles(len(tests))
-    titled(grid, tests)
+    figure, grid = roc_panels(tests)
     for test, ax in zip(tests, grid, strict=True):
         index = study.tests.index(test)
-        _draw(study, test, curves, points, ax, index, band=True, specificity_axis=True)
+        _draw(study, test, curves, points, ax, index, band=True)
         if point := points.main(test):
-            _ring(points, point, ax, index, specificity_axis=True)
+            _ring(points, point, ax, index)
+        by_specificity(ax)
     return figure
 
 
@@ -105,7 +88,7 @@ def across_prevalence(points: OperatingPoints, shown: Sequence[Point]) -> Figure
     for point, ax in zip(shown, grid, strict=True):
         ill, well = (points.at(point, measure).n for measure in RATES)
         ratios = points.at(point, "lr_positive"), points.at(point, "lr_negative")
-        predictive_values(*ratios, sample=ill / (ill + well), stated=points.prevalence, ax=ax)
+        predictive_values(ax, *ratios, sample=ill / (ill + well), stated=points.prevalence)
     return legend_below(figure)
 
 
@@ -113,10 +96,8 @@ def across_prevalence(points: OperatingPoints, shown: Sequence[Point]) -> Figure
 def by_group(study: Study, curves: Curves, points: OperatingPoints) -> Figure:
     """A panel for each test, with a curve for each group."""
     tests, groups = study.tests[:MOST_PANELS], study.groups[:MOST_PANELS]
-    figure, grid = tiles(len(tests))
-    titled(grid, tests)
+    figure, grid = roc_panels(tests)
     for test, ax in zip(tests, grid, strict=True):
-        roc_frame(ax)
         for index, group in enumerate(groups):
             if (test, group) in curves:
                 _draw(study, test, curves, points, ax, index, group=group, name=label(group, 36, groups))
@@ -134,28 +115,22 @@ def _draw(
     group: str = "",
     name: str = "",
     band: bool = False,
-    specificity_axis: bool = False,
 ) -> None:
     """A curve; or for a yes/no test, which has none, its one point with both intervals."""
     point = points.main(test)
     if point is None or not study.is_yes_no(test):
         curve, limits = curves[test, group]
-        shaded = limits if band else None
-        roc(curve, ax=ax, index=index, name=name, band=shaded, specificity_axis=specificity_axis)
+        roc(ax, curve, index, band=limits if band else None, label=name)
         return
-    if not ax.lines:
-        roc_frame(ax, specificity_axis=specificity_axis)
     y, specificity = (points.at(point, measure, group=group) for measure in RATES)
-    x, colour = specificity if specificity_axis else specificity.scaled(-1, 1), series(index)["color"]
+    x, colour = specificity.scaled(-1, 1), series(index)["color"]
     ax.plot(
         [x.low, x.high, nan, x.value, x.value], [y.value, y.value, nan, y.low, y.high], color=colour, lw=0.9
     )
     ax.plot(x.value, y.value, marker(index), color=colour, markersize=5, label=name)
 
 
-def _ring(
-    points: OperatingPoints, point: Point, ax: Axes, index: int, *, specificity_axis: bool = False
-) -> None:
+def _ring(points: OperatingPoints, point: Point, ax: Axes, index: int) -> None:
     sensitivity, specificity = (points.at(point, measure).value for measure in RATES)
-    x, colour = specificity if specificity_axis else 1 - specificity, series(index)["color"]
+    x, colour = 1 - specificity, series(index)["color"]
     ax.plot(x, sensitivity, "o", color=colour, markersize=9, fillstyle="none", clip_on=False, gid="cut-off")

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from rocnb.plots.style import FAINT, INK, MUTED, NON_DISEASED, axes, legend_below, styled, tiles, titled
+from rocnb.plots.style import FAINT, INK, MUTED, NON_DISEASED, legend_below, styled, tiles, titled
 from rocnb.stats.calibration import Calibration
 
 MOST_PANELS = 6
@@ -18,15 +18,13 @@ def by_test(each: Mapping[str, Calibration]) -> Figure:
     names = list(each)[:MOST_PANELS]
     figure, grid = tiles(len(names))
     for name, ax in zip(names, grid, strict=True):
-        calibration_plot(each[name], ax=ax)
+        _calibration(ax, each[name])
     titled(grid, names)
     return legend_below(figure)
 
 
-@styled
-def calibration_plot(found: Calibration, *, ax: Axes | None = None) -> Axes:
+def _calibration(ax: Axes, found: Calibration) -> None:
     """The axes stop where the risks do, so that a rare disease is not drawn in one corner."""
-    ax = axes(ax)
     risk, observed, low, high = np.array([(at, one.value, one.low, one.high) for at, one in found.groups]).T
     top = max(risk.max(), high.max())
     ax.plot([0, 1], [0, 1], color=MUTED, linewidth=0.9, linestyle=(0, (2, 2)), label="Perfect")
@@ -47,4 +45,3 @@ def calibration_plot(found: Calibration, *, ax: Axes | None = None) -> Axes:
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_ticks(ticks)
         axis.set_major_formatter(PercentFormatter(1, decimals=0 if top > 0.2 else None))
-    return ax

@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 
 from rocnb.analysis.decision_curve import THRESHOLDS, DecisionCurves
 from rocnb.plots.labels import label
-from rocnb.plots.style import MUTED, axes, legend_below, series, styled, tiles, titled
+from rocnb.plots.style import MUTED, legend_below, series, styled, tiles, titled
 from rocnb.text import count
 
 _MOST_PANELS = 3
@@ -25,24 +25,21 @@ def by_cohort(results: DecisionCurves) -> Figure:
         shown = [*shown[: _MOST_PANELS - 1], (common, common.cohorts[0])]
     figure, grid = tiles(len(shown := shown[:_MOST_PANELS]))
     for (own, tests), ax in zip(shown, grid, strict=True):
-        decision_curves(own, tests, ax=ax, among=study.tests)
+        _curves(ax, own, tests, among=study.tests)
     if len(results.cohorts) > 1:
-        sizes = (count(len(own.study.reads(tests[0]).case), "case") for own, tests in shown)
-        titled(
-            grid,
-            [n + " with every result" * (own is common) for n, (own, _) in zip(sizes, shown, strict=True)],
-        )
+        titles = [
+            count(len(own.study.reads(tests[0]).case), "case") + " with every result" * (own is common)
+            for own, tests in shown
+        ]
+        titled(grid, titles)
     return legend_below(figure)
 
 
-@styled
-def decision_curves(
-    results: DecisionCurves, tests: Sequence[str], *, ax: Axes | None = None, among: Sequence[str] = ()
-) -> Axes:
+def _curves(ax: Axes, results: DecisionCurves, tests: Sequence[str], among: Sequence[str]) -> None:
     """The curves of tests on the same cases. One or two get their confidence bands."""
-    ax, first = axes(ax), results.curves[tests[0]]
+    first = results.curves[tests[0]]
     for test in tests:
-        style = series((among or results.study.tests).index(test))
+        style = series(among.index(test))
         ax.plot(THRESHOLDS, results.curves[test].benefit, label=_strategy(results, test), **style)
         if len(tests) <= 2:
             low, high = np.array([(one.low, one.high) for one in results.select("decision_curve", test)]).T
@@ -55,7 +52,6 @@ def decision_curves(
     ax.set(xlim=(0, max(right, 0.1)), ylim=(-0.25 * first.prevalence, 1.3 * first.prevalence))
     ax.set(xlabel="Risk threshold for treatment", ylabel="Net benefit (net true positives per case)")
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    return ax
 
 
 def _strategy(results: DecisionCurves, test: str) -> str:

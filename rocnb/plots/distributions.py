@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from rocnb.plots.labels import breadth, label
-from rocnb.plots.style import DISEASED, INK, LINE, NON_DISEASED, axes, styled
+from rocnb.plots.style import DISEASED, INK, LINE, NON_DISEASED
 from rocnb.stats.curve import Curve
 from rocnb.stats.estimate import Floats, Ints
 from rocnb.study import Scale
@@ -33,22 +33,14 @@ class _Bars(NamedTuple):
     decades: tuple[int, ...] = ()
 
 
-@styled
 def distributions(
-    curve: Curve,
-    *,
-    scale: Scale | None = None,
-    cutoff: float | None = None,
-    name: str = "",
-    unit: str = "",
-    ax: Axes | None = None,
-) -> Axes:
+    ax: Axes, curve: Curve, scale: Scale, *, cutoff: float | None = None, name: str = "", unit: str = ""
+) -> None:
     """Each class as percentages of itself, in the user's units or words, with a line at a stored `cutoff`.
 
     Skewed results go on a log scale. Zeros, results beyond a limit of detection, and far outliers get a bar
     that stands apart, so that every case is shown.
     """
-    ax, scale = axes(ax), scale or Scale()
     figure: Any = ax.figure
     room = (figure.get_figwidth() / figure.axes[0].get_gridspec().ncols - 0.6) / _LETTER
     by_category = len(curve.scores) <= _MOST_BARS or all(score in scale.words for score in curve.scores)
@@ -90,7 +82,6 @@ def distributions(
         major_locator=MaxNLocator(6, steps=[1, 2, 5, 10]),
         major_formatter=FuncFormatter(lambda y, _: f"{abs(y):g}" if abs(y) <= 100 else ""),
     )
-    return ax
 
 
 def label_height(ax: Axes) -> float:

@@ -1,6 +1,5 @@
 """Several findings in one figure: an ROC panel for each."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,8 @@ from matplotlib.figure import Figure
 from rocnb.analysis.findings import ByFinding, sides
 from rocnb.analysis.results import Results
 from rocnb.plots.labels import label
-from rocnb.plots.style import INK, legend_below, marker, roc_frame, series, styled, tiles, titled
+from rocnb.plots.roc import curves_of, label_edges, roc, roc_panels
+from rocnb.plots.style import INK, legend_below, marker, series, styled
 from rocnb.stats.curve import Curve, averaged
 from rocnb.study import Study
 from rocnb.text import named, reader_name
@@ -24,21 +24,14 @@ _CORNERS = (0.01, 0.03, 0.05, 0.1, 0.2)  # of the false-positive rate
 def by_finding(result: ByFinding) -> Figure:
     """Each test's or algorithm's curve, and every operating point. All the panels have the same axes."""
     parts = dict(list(result.parts.items())[:MOST_PANELS])
-    figure, grid = tiles(len(parts), columns=4 * (len(parts) > 9))
+    figure, grid = roc_panels(list(parts), columns=4 * (len(parts) > 9))
     reach, lowest = corner(result)
-    columns = grid[0].get_gridspec().ncols  # type: ignore[union-attr]
-    for place, ((name, part), ax) in enumerate(zip(parts.items(), grid, strict=True)):
-        _panel(part, result.each[name], roc_frame(ax))
-        ax.set(
-            xlim=(-0.03 * reach, 1.02 * reach), ylim=(lowest - 0.02 * (1 - lowest), 1 + 0.04 * (1 - lowest))
-        )
-        ax.set(aspect="auto", box_aspect=1)
+    across, up = (-0.03 * reach, 1.02 * reach), (lowest - 0.02 * (1 - lowest), 1 + 0.04 * (1 - lowest))
+    for (name, part), ax in zip(parts.items(), grid, strict=True):
+        _panel(part, result.each[name], ax)
+        ax.set(xlim=across, ylim=up, aspect="auto", box_aspect=1)
         ax.locator_params(nbins=6 if reach == 1 else 4, steps=[1, 2, 5, 10])
-        if place % columns:
-            ax.set_ylabel("")
-        if place + columns < len(grid):
-            ax.set_xlabel("")
-    titled(grid, list(parts))
+    label_edges(grid)
     return legend_below(figure)
 
 
@@ -46,21 +39,17 @@ def corner(result: ByFinding) -> tuple[float, float]:
     """The greatest false-positive rate and least sensitivity to show. Accurate tests fill only a corner."""
     rates, found = [0.0], [1.0]
     for name, part in result.parts.items():
-        for side in sides(part):
-            for test in side.tests:
-                points = list(_points(side, test, result.each[name]).values())
-                rates += [rate for rate, _ in points]
-                found += [sensitivity for _, sensitivity in points]
-                for curve in _curves(side, test):
-                    rates.append(float(curve.false_positive_rate[curve.sensitivity >= 0.9].min()))
+        for side, test in _each(part):
+            for rate, sensitivity in _points(side, test, result.each[name]).values():
+                rates.append(rate)
+                found.append(sensitivity)
+            rates += [one.false_positive_rate[one.sensitivity >= 0.9].min() for one in _curves(side, test)]
     reach = next((limit for limit in _CORNERS if max(rates) <= limit), 1.0)
     return reach, 0.0 if reach == 1 or min(found) < 0.45 else 0.4
 
 
 def _curves(side: Study, test: str) -> list[Curve]:
-    if side.is_yes_no(test):
-        return []
-    return [Curve.from_scores(reads.truth, reads.score) for own, _, reads in side.cells() if own == test]
+    return [] if side.is_yes_no(test) else curves_of(side, test)
 
 
 def _points(side: Study, test: str, results: Results) -> dict[str, tuple[float, float]]:
@@ -72,12 +61,12 @@ def _points(side: Study, test: str, results: Results) -> dict[str, tuple[float, 
     return points
 
 
-def _each(part: Study) -> Iterator[tuple[Study, str]]:
-    return ((side, test) for side in sides(part) for test in side.tests)
+def _each(part: Study) -> list[tuple[Study, str]]:
+    return [(side, test) for side in sides(part) for test in side.tests]
 
 
 def _panel(part: Study, results: Results, ax: Axes) -> None:
-    shown = list(_each(part))
+    shown = _each(part)
     names = [named(test) for _, test in shown]
     for index, (side, test) in enumerate(shown):
         curves, points, style = _curves(side, test), _points(side, test, results), series(index)
@@ -85,8 +74,7 @@ def _panel(part: Study, results: Results, ax: Axes) -> None:
         if len(curves) > 1:
             ax.plot(*averaged(curves), label=f"{name}, average curve", linewidth=1.1, **style)
         elif curves:
-            fine = curves[0].thinned(2000)
-            ax.plot(fine.false_positive_rate, fine.sensitivity, label=name, linewidth=1.1, **style)
+            roc(ax, curves[0], index, steps=2000, label=name, linewidth=1.1, marker="")
         dots: dict[str, Any] = {"linestyle": "", "color": style["color"], "zorder": 3, "clip_on": False}
         if "" in points:
             whose = f"{name} at its cut-off" if curves else name

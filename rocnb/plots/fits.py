@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from rocnb.plots.roc import label_edges
 from rocnb.plots.style import INK, MUTED, axes, roc_frame, styled, tiles, titled
 from rocnb.stats.fit import Fit
 from rocnb.styles import voice
@@ -71,16 +72,12 @@ def fitted_panels(curves: Mapping[str, Sequence[Fit]], *, columns: int) -> Figur
     """One titled panel for the fits to each curve, with one key."""
     figure, grid = tiles(len(curves), columns=columns, extra=0.7)
     titled(grid, list(curves), width=int(12 * figure.get_figwidth() / columns) - 1, fontsize=7.5)
-    for index, (ax, fits) in enumerate(zip(grid, curves.values(), strict=True)):
+    ticks = {0: "0", 0.5: "0.5", 1: "1"}
+    for ax, fits in zip(grid, curves.values(), strict=True):
         fitted_roc(*fits, legend=False, ax=ax)
-        ticks = {0: "0", 0.5: "0.5", 1: "1"}
-        ax.set_xticks(list(ticks), list(ticks.values()))
-        ax.set_yticks(list(ticks), list(ticks.values()))
-        if index % columns:
-            ax.set(ylabel="", yticklabels=[])
-        if index + columns < len(curves):
-            ax.set(xlabel="", xticklabels=[])
-
+        for axis in ax.xaxis, ax.yaxis:
+            axis.set_ticks(list(ticks), list(ticks.values()))
+    label_edges(grid)
     key = [
         Line2D([], [], color=INK, marker="o", linestyle="", markersize=3, label="Observed point"),
         Line2D([], [], label="Last point", **_RING),

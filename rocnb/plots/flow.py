@@ -19,7 +19,7 @@ class Stage(NamedTuple):
 
 
 @styled
-def flow(stages: Sequence[Stage], arms: Sequence[Sequence[str]], *, ax: Axes | None = None) -> Axes:
+def flow(stages: Sequence[Stage], arms: Sequence[Sequence[str]]) -> Axes:
     """Down through the stages, the last of which divides into two arms."""
     boxes: list[tuple[str, float, float, float, float]] = []  # text, centre, width, top, bottom
     arrows: list[tuple[tuple[float, float], tuple[float, float]]] = []
@@ -42,7 +42,7 @@ def flow(stages: Sequence[Stage], arms: Sequence[Sequence[str]], *, ax: Axes | N
     bottom = max(box(arm, centre, 0.47, y + _GAP) for centre, arm in zip((0.25, 0.75), arms, strict=True))
     arrows += [((centre, y), (centre, y + _GAP)) for centre in (0.25, 0.75)]
 
-    ax = axes(ax, width=DOUBLE, height=bottom + 0.12)
+    ax = axes(None, width=DOUBLE, height=bottom + 0.12)
     ax.set(xlim=(0, 1), ylim=(bottom + 0.02, -0.02))
     ax.set_axis_off()
     ax.plot([0.5, 0.5, 0.25, 0.75], [fork, y, y, y], color=INK, linewidth=0.7)

@@ -4,14 +4,15 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from rocnb.analysis.results import Row
+from rocnb.analysis.results import Results, Row
 from rocnb.measures import is_percentage
-from rocnb.plots.labels import depth
+from rocnb.plots.labels import depth, label
 from rocnb.plots.style import DOUBLE, INK, LINE, MUTED, axes, grow, styled
 from rocnb.stats.estimate import Estimate
-from rocnb.text import interval, number, unrounded
+from rocnb.text import Name, interval, number, reader_name, unrounded
+
+MOST_READERS = 24  # that a forest plot names
 
 
 @styled
@@ -43,13 +44,14 @@ def forest(
     for tick, bold in zip(ax.get_yticklabels(), summary, strict=True):
         tick.set_fontweight("bold" if bold else "normal")
     if digits is not None:
+        # Room on the right, since browsers set the numbers a little wider than matplotlib measures them.
+        ax.figure.figure.set_layout_engine("constrained", rect=(0, 0, 0.985, 1), wspace=0.05)
         for position, (_, one) in enumerate(lines):
             ax.text(1.02, position, _printed(one, digits), transform=ax.get_yaxis_transform(), va="center")
     ax.set_ylim(len(lines) - 0.4, -0.6)
     return _framed(ax, xlabel, null)
 
 
-@styled
 def caterpillar(
     lines: Sequence[Estimate],
     summary: tuple[str, Estimate],
@@ -71,16 +73,52 @@ def caterpillar(
     return _framed(ax, xlabel, null)
 
 
-def margin_line(ax: Axes, margin: float | None, measure: str) -> None:
+@styled
+def differences(
+    lines: Sequence[tuple[str, Row]],
+    *,
+    xlabel: str,
+    margin: float | None = None,
+    summaries: Collection[int] = (),
+    digits: int | None = None,
+) -> Axes:
+    """Named differences in the units of the text, against zero and any margin."""
+    shown = [(name, as_printed(one)) for name, one in lines]
+    ax = forest(shown, xlabel=xlabel, null=0, summaries=summaries, digits=digits)
+    return _with_margin(ax, margin, lines[0][1])
+
+
+@styled
+def reader_forest(
+    results: Results,
+    measure: str,
+    test: Name,
+    *,
+    xlabel: str,
+    null: float | None = 0,
+    margin: float | None = None,
+    digits: int | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Each reader's result, and their average. Many readers are sorted, and not named."""
+    rows: dict[str, Row] = {}
+    for one in results.select(measure, test, reader=None):
+        rows.setdefault(str(one.reader), as_printed(one))
+    average = "Average", rows.pop("")
+    if len(rows) > MOST_READERS:
+        ax = caterpillar(list(rows.values()), average, units="readers", xlabel=xlabel, null=null, ax=ax)
+    else:
+        lines = [(label(reader_name(reader), 22, rows), one) for reader, one in rows.items()]
+        ax = forest([*lines, average], xlabel=xlabel, null=null, summaries=[-1], digits=digits, ax=ax)
+    return _with_margin(ax, margin, average[1])
+
+
+def _with_margin(ax: Axes, margin: float | None, like: Row) -> Axes:
     """A dashed line at the loss that a non-inferiority margin allows, if there is one."""
     if margin:
-        limit = -margin * (100 if is_percentage(measure) else 1)
+        limit = -margin * (100 if is_percentage(like.measure) else 1)
         ax.axvline(limit, color=INK, linewidth=0.9, linestyle=(0, (3, 2)), gid="margin")
-
-
-def room_for_numbers(figure: Figure) -> None:
-    """Room to the right of printed numbers, which browsers set a little wider than matplotlib measures."""
-    figure.set_layout_engine("constrained", rect=(0, 0, 0.985, 1), wspace=0.05)
+    return ax
 
 
 def as_printed(one: Row) -> Row:
@@ -100,9 +138,5 @@ def _framed(ax: Axes, xlabel: str, null: float | None) -> Axes:
 def _printed(one: Estimate, digits: int) -> str:
     if not one.exists:
         return "no estimate"
-    limits = (
-        ""
-        if np.isnan(one.low)
-        else f" ({interval(*(unrounded(end, digits) for end in (one.low, one.high)))})"
-    )
-    return number(one.value, digits) + limits
+    limits = interval(unrounded(one.low, digits), unrounded(one.high, digits))
+    return number(one.value, digits) + ("" if np.isnan(one.low) else f" ({limits})")

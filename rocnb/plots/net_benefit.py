@@ -13,7 +13,7 @@ from matplotlib.ticker import NullLocator
 
 from rocnb.analysis.net_benefit import NetBenefit
 from rocnb.plots.labels import depth, label, paired
-from rocnb.plots.style import INK, LINE, MUTED, axes, styled, tiles
+from rocnb.plots.style import INK, LINE, MUTED, styled, tiles
 from rocnb.stats.estimate import Floats
 from rocnb.stats.net_benefit import exchange_rate
 from rocnb.text import named
@@ -42,22 +42,16 @@ def overview(results: NetBenefit, tests: Sequence[str]) -> Figure:
     for new in tests:
         band = results.tradeoffs[new].band
         if prevalence is not None:
-            title = paired(named(new), "over", reference, 30, among)
-            against_weight(band, prevalence=prevalence, weight=weight, title=title, ax=next(each))
-        ax = next(each)
-        stated = {"weight": weight, "prevalence": prevalence}
-        verdict_map(band, new=named(new), reference=reference, among=among, ax=ax, **stated)
+            _against_weight(ax := next(each), band, weight, prevalence)
+            ax.set_title(paired(named(new), "over", reference, 30, among))
+        verdict_map(ax := next(each), band, (named(new), reference), among, weight, prevalence)
         if prevalence is None and len(tests) > 2:
             ax.set_xlabel("W")  # there is no room to say what it is
     return figure
 
 
-@styled
-def against_weight(
-    band: Band, *, prevalence: float, weight: float | None = None, title: str = "", ax: Axes | None = None
-) -> Axes:
+def _against_weight(ax: Axes, band: Band, weight: float | None, prevalence: float) -> None:
     """Net benefit with its confidence band at one prevalence, and a mark at `weight`."""
-    ax = axes(ax)
     weights = np.geomspace(*weight_axis(ax, weight), 300)
     value, low, high = band(exchange_rate(weights, prevalence))
     ax.axhline(0, color=MUTED, linewidth=0.7)
@@ -70,26 +64,22 @@ def against_weight(
         ax.plot([weight, weight], [lower, upper], color=INK, linewidth=1)
         ax.plot(weight, at, "o", color=INK, markerfacecolor="white", markersize=5)
         reach = max(reach, 1.15 * float(max(abs(lower), abs(upper))))
-    ax.set(ylim=(-reach, reach), ylabel="Net benefit", title=title)
-    return ax
+    ax.set(ylim=(-reach, reach), ylabel="Net benefit")
 
 
-@styled
 def verdict_map(
+    ax: Axes,
     band: Band,
-    *,
-    new: str,
-    reference: str,
+    tests: tuple[str, str],
     among: Sequence[str] = (),
     weight: float | None = None,
     prevalence: float | None = None,
-    ax: Axes | None = None,
-) -> Axes:
+) -> None:
     """Over weights and prevalences: where the interval for net benefit is above zero, below it, or holds it.
 
     The verdict depends only on the exchange rate, so each region lies between two curves of equal rate.
+    `tests` are the new one and the reference.
     """
-    ax = axes(ax)
     weights = np.geomspace(*weight_axis(ax, weight), 60)
     least, most = min(_PREVALENCES[0], (prevalence or 1) / 1.5), max(_PREVALENCES[1], prevalence or 0)
     rates = np.geomspace(exchange_rate(weights[-1], most), exchange_rate(weights[0], least), 4000)
@@ -104,7 +94,7 @@ def verdict_map(
         end = min(start + len(list(run)), len(rates) - 1)
         ax.fill_between(weights, along(rates[start]), along(rates[end]), linewidth=0, **_LOOKS[verdict])
         start = end
-    new, reference = (label(name, _KEY_WIDTH, among or (new, reference)) for name in (new, reference))
+    new, reference = (label(name, _KEY_WIDTH, among or tests) for name in tests)
     names = {1: f"{new} better", 0: "Cannot tell", -1: f"{reference} better"}
     keys: list[Any] = [Patch(linewidth=0, label=names[one], **look) for one, look in _LOOKS.items()]
     if value[0] * value[-1] < 0:
@@ -132,7 +122,6 @@ def verdict_map(
         handlelength=1.4,
         handletextpad=0.5,
     )
-    return ax
 
 
 def weight_axis(ax: Axes, weight: float | None) -> tuple[float, float]:

@@ -13,7 +13,7 @@ _MOST_TESTS = 8
 NEARLY_ALL = 0.9
 
 
-def participants(study: Study, *, ax: Axes | None = None) -> Axes:
+def participants(study: Study) -> Axes:
     intake, gaps, n = study.intake, missing_results(study), len(study.whole.truth)
     lost, unit = sum(intake.left_out.values()), "read" if len(study.readers) > 1 else "result"
     missing = [
@@ -36,7 +36,7 @@ def participants(study: Study, *, ax: Axes | None = None) -> Axes:
         entered = [f"In the data file: {count(intake.rows, row)}"]
         stages.insert(0, Stage(entered, [f"Left out: {count(lost, row)}", *reasons]))
     classes = ("Diseased", study.truth), ("Non-diseased", ~study.truth)
-    return flow(stages, [_arm(study, name, members, gaps) for name, members in classes], ax=ax)
+    return flow(stages, [_arm(study, name, members, gaps) for name, members in classes])
 
 
 def missing_results(study: Study) -> dict[str, Ints]:

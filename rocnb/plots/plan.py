@@ -72,9 +72,9 @@ def readers_against_cases(plan: PowerPlan, *, ax: Axes | None = None) -> Axes:
 
 
 @styled
-def precision_curves(plan: PrecisionPlan, size: Size, *, ax: Axes | None = None) -> Axes:
+def precision_curves(plan: PrecisionPlan, size: Size) -> Axes:
     """Each interval's half-width, for studies smaller and larger than this one but with its mix of cases."""
-    ax = axes(ax, width=0.7 * DOUBLE, height=2.9)
+    ax = axes(None, width=0.7 * DOUBLE, height=2.9)
     scales = np.linspace(max(0.2, 1 / min(filter(None, size))), 3, 60)
     for index, measure in enumerate(plan.expected):
         halves = [plan.half_width(measure, Size(k * size.diseased, k * size.non_diseased)) for k in scales]

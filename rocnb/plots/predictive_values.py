@@ -3,22 +3,15 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from rocnb.plots.style import DISEASED, INK, MUTED, NON_DISEASED, axes, styled
+from rocnb.plots.style import DISEASED, INK, MUTED, NON_DISEASED
 from rocnb.stats.estimate import Estimate
 from rocnb.stats.proportions import post_test
 
 
-@styled
 def predictive_values(
-    lr_positive: Estimate,
-    lr_negative: Estimate,
-    *,
-    sample: float,
-    stated: float | None = None,
-    ax: Axes | None = None,
-) -> Axes:
+    ax: Axes, lr_positive: Estimate, lr_negative: Estimate, *, sample: float, stated: float | None = None
+) -> None:
     """PPV and NPV with their bands, marking the sample's prevalence and any that was stated."""
-    ax = axes(ax)
     prevalence = (1 - np.cos(np.linspace(0.02, np.pi - 0.02, 100))) / 2
     for ratio, name, colour, line in (
         (lr_positive, "PPV", DISEASED, "-"),
@@ -32,4 +25,3 @@ def predictive_values(
     if stated is not None:
         ax.axvline(100 * stated, color=INK, linewidth=0.8, label="Stated prevalence")
     ax.set(xlim=(0, 100), ylim=(0, 102), xlabel="Prevalence (%)", ylabel="Predictive value (%)")
-    return ax

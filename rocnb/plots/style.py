@@ -164,9 +164,9 @@ def marker(index: int) -> str:
     return _MARKERS[index % len(_MARKERS)]
 
 
-def roc_frame(ax: Axes, *, specificity_axis: bool = False) -> Axes:
-    """The unit square with its chance line, on ROC axes or on sensitivity-specificity axes."""
-    ax.plot([0, 1], [1, 0] if specificity_axis else [0, 1], color=FAINT, linewidth=0.8, zorder=0)
-    ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), aspect="equal", ylabel="Sensitivity")
-    ax.set_xlabel("Specificity" if specificity_axis else "1 − specificity")
+def roc_frame(ax: Axes) -> Axes:
+    """The unit square with its chance line."""
+    ax.plot([0, 1], [0, 1], color=FAINT, linewidth=0.8, zorder=0)
+    ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), aspect="equal")
+    ax.set(xlabel="1 − specificity", ylabel="Sensitivity")
     return ax

@@ -11,21 +11,9 @@ from scipy import special
 
 from rocnb.analysis.results import RATES, Row
 from rocnb.analysis.summary_roc import SummaryROC
-from rocnb.plots.forest import as_printed, caterpillar, forest, room_for_numbers
+from rocnb.plots.forest import as_printed, caterpillar, forest
 from rocnb.plots.labels import label
-from rocnb.plots.style import (
-    DISEASED,
-    DOUBLE,
-    INK,
-    axes,
-    legend_below,
-    marker,
-    panels,
-    roc_frame,
-    series,
-    square,
-    styled,
-)
+from rocnb.plots.style import DISEASED, DOUBLE, INK, legend_below, marker, panels, series, square, styled
 from rocnb.stats.estimate import Floats
 from rocnb.stats.summary import Summary
 from rocnb.text import reader_name, share
@@ -46,23 +34,37 @@ def overview(result: SummaryROC) -> Figure:
     def draw(ax: Axes) -> None:
         rows_and_curve(result, ax)
         if summary is not None and np.isfinite(summary.mean).all():
-            regions(result, summary, ax, rows=False)
+            _regions(result, summary, ax)
 
     magnified(ax, draw, result.tables.points)
     return legend_below(ax.figure.figure)
 
 
 @styled
-def subgroups(result: SummaryROC, *, ax: Axes | None = None) -> Axes:
+def one_test(result: SummaryROC) -> Figure:
+    """A review's studies, the summary point with its regions, and the curve as far as the studies reach."""
+    ax, summary, points = square(), result.summary, result.tables.points
+    assert summary is not None
+
+    def draw(ax: Axes) -> None:
+        _rows(result, ax)
+        _regions(result, summary, ax)
+        if summary.has_curve:
+            ax.plot(*_within(points, summary), color=INK, label="Summary curve")
+
+    magnified(ax, draw, points)
+    return legend_below(ax.figure.figure)
+
+
+@styled
+def subgroups(result: SummaryROC) -> Figure:
     """Each group's rows, curve, summary point and confidence region."""
-    ax, tables = roc_frame(axes(ax)), result.grouped
+    ax, tables = square(), result.grouped
     assert tables is not None
     for index, (name, summary) in enumerate(result.by_group.items()):
-        one_of_several(
-            ax, index, label(name, 28, result.by_group), tables.points[tables.group == index], summary
-        )
-    legend_below(ax.figure.figure, title="Group")
-    return ax
+        own = tables.points[tables.group == index]
+        one_of_several(ax, index, label(name, 28, result.by_group), own, summary)
+    return legend_below(ax.figure.figure, title="Group")
 
 
 def one_of_several(ax: Axes, index: int, name: str, points: Floats, summary: Summary) -> None:
@@ -72,7 +74,7 @@ def one_of_several(ax: Axes, index: int, name: str, points: Floats, summary: Sum
     size: dict[str, Any] = {"markersize": 3 if len(points) > 30 else 4, "markeredgewidth": 0.7}
     ax.plot(*points.T[::-1], linestyle="", markerfacecolor="white", **(dots | size))
     if summary.has_curve:
-        ax.plot(*within(points, summary), **style)
+        ax.plot(*_within(points, summary), **style)
     if np.isfinite(summary.mean).all():
         ax.fill(
             *summary.region(), facecolor=(style["color"], 0.2), edgecolor=style["color"], lw=0.6, zorder=4
@@ -81,7 +83,7 @@ def one_of_several(ax: Axes, index: int, name: str, points: Floats, summary: Sum
     ax.plot(*summary.point[::-1], label=name, **look)
 
 
-def within(points: Floats, summary: Summary) -> tuple[Floats, Floats]:
+def _within(points: Floats, summary: Summary) -> tuple[Floats, Floats]:
     """The curve, as far as the observed sensitivities and specificities both reach."""
     rates = across(points)
     curve = summary.curve(rates)
@@ -106,7 +108,6 @@ def paired_forests(result: SummaryROC) -> list[Figure]:
 def _paired_forest(result: SummaryROC, names: tuple[str, ...]) -> Figure:
     few, last = len(names) <= _MOST_LINES, names[-1] == result.tables.names[-1]
     figure, pair = panels(1, 2, width=DOUBLE, height=0.9 + 0.15 * len(names) if few else 3.2)
-    room_for_numbers(figure)
     for ax, measure in zip(pair, RATES, strict=True):
         own = [as_printed(result.get(measure, result.test, reader=name)) for name in names]
         pooled, xlabel = as_printed(result.get(f"summary_{measure}")), f"{measure.capitalize()}, %"
@@ -176,10 +177,8 @@ def magnified(ax: Axes, draw: Callable[[Axes], None], points: Floats) -> None:
         inset.set_title("Enlarged", fontsize=7, fontweight="normal", loc="right", pad=2)
 
 
-def regions(result: SummaryROC, summary: Summary, ax: Axes, *, rows: bool = True) -> None:
+def _regions(result: SummaryROC, summary: Summary, ax: Axes) -> None:
     colour, level = series(4)["color"], share(result.level)
-    if rows:
-        _rows(result, ax)
     y, x = summary.point
     ax.plot(x, y, "D", color=colour, markeredgecolor=INK, markersize=6, zorder=6, label="Summary point")
     if not np.isfinite(summary.mean).all():

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from matplotlib.figure import Figure
 
 from rocnb.analysis.verdict import Comparison
-from rocnb.plots.forest import forest, room_for_numbers
+from rocnb.plots.forest import forest
 from rocnb.plots.labels import depth, paired
 from rocnb.plots.style import DOUBLE, LINE, grow, panels, styled
 from rocnb.styles import voice
@@ -18,7 +18,6 @@ def method_forests(comparisons: Mapping[tuple[str, ...], Comparison], names: Map
     figure, grid = panels(
         len(heights), width=DOUBLE, height=0.45 + sum(heights), sharex=True, height_ratios=heights
     )
-    room_for_numbers(figure)
     among = {test for pair in comparisons for test in pair}
     titles = [paired(new, "−", reference, 66, among, lines=2) for new, reference in comparisons]
     grow(figure, len(titles) * LINE * (depth(titles) - 1))

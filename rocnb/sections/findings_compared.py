@@ -9,7 +9,7 @@ from rocnb.analysis.findings import ByFinding, sides
 from rocnb.analysis.matching import MATCHED
 from rocnb.analysis.results import RATES, Results, Row
 from rocnb.measures import about, is_percentage
-from rocnb.plots.forest import as_printed, forest
+from rocnb.plots.forest import differences as difference_plot
 from rocnb.plots.labels import label
 from rocnb.report.blocks import Block, Figure, Paragraph, Table
 from rocnb.report.question import Question
@@ -211,9 +211,9 @@ def _forest(result: ByFinding, measure: str) -> list[Figure]:
     if len({one.test for _, _, one in rows}) > 1 or not 1 < len(rows) <= _MOST_DRAWN:
         return []
     names = [name for name, _, _ in rows]
-    lines = [(label(name, 30, names, lines=1), as_printed(one)) for name, _, one in rows if one.exists]
+    lines = [(label(name, 30, names, lines=1), one) for name, _, one in rows if one.exists]
     what = f"Difference in {about(measure).name}"
     unit = " (percentage points)" * is_percentage(measure)
-    drawn = forest(lines, xlabel=what + unit, null=0, summaries=[-1], digits=None)
+    drawn = difference_plot(lines, xlabel=what + unit, summaries=[-1])
     caption = f"{what}, for each finding and on average, with {ci(result.level)}s that are not adjusted."
     return [Figure(f"{measure} by finding", caption, drawn, fold=True)]

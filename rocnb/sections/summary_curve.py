@@ -12,7 +12,7 @@ from rocnb.analysis.results import RATES, Row
 from rocnb.analysis.summary_comparison import ALL
 from rocnb.analysis.summary_roc import SummaryROC
 from rocnb.plots import review as review_plots
-from rocnb.plots.summary_roc import across, overview
+from rocnb.plots.summary_roc import across, one_test, overview
 from rocnb.report.blocks import Block, Figure, Paragraph, Table
 from rocnb.report.curves_file import Line, line
 from rocnb.report.question import Question
@@ -231,7 +231,7 @@ def _review_figure(result: SummaryROC) -> Figure:
         f"{'Each' if result.each else 'The'} summary curve spans only the observed range."
         * any(one.summary and one.summary.has_curve for one in shown),
     )
-    drawing = review_plots.tests(shown) if result.each else review_plots.one_test(result)
+    drawing = review_plots.tests(shown) if result.each else one_test(result)
     return Figure("summary-roc", caption, drawing)
 
 
