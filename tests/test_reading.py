@@ -484,12 +484,12 @@ def test_two_row_header(read, header, pattern):
 def test_readers_and_tests_may_both_be_numbered(read):
     data = reads(readers="123", tests="12")
     text = f"case,truth,1,,2,,3,\n,,1,2,1,2,1,2\n{wide(data).to_csv(header=False)}"
-    assert content(read(text)) == content(rocnb.read(data))
+    assert content(read(text, wide="{reader}_{test}")) == content(rocnb.read(data))
 
 
 def test_which_tier_names_the_readers():
     assert content(rocnb.read(wide(reads()).swaplevel(axis=1))) == content(rocnb.read(reads()))
-    assert "either row" in refusal(wide(reads(readers=["AB", "CD"])))
+    assert "either row" in refusal(wide(reads(readers=["AB", "CD"], tests=["EF", "GH"])))
 
 
 @pytest.mark.parametrize(
@@ -537,5 +537,5 @@ def test_two_by_two_counts(read):
     assert "2 cells" in refusal(text.replace("25.0,6", "2.5,-6"), using=read)
     assert "earlier row" in refusal(text.replace("CD", "ab"), using=read)
     assert 'column "fn"' in refusal(text.replace("FN", "FM"), using=read)
-    assert read(text.replace("Total", "")).names == ("AB", "CD")
-    assert read("reader,tp,fn,fp,tn\nAB,5,1,2,8\nSD,7,2,1,9\n").names == ("AB", "SD")
+    assert read(text.replace("Total", ""), shared_cases="no").names == ("AB", "CD")
+    assert read("reader,tp,fn,fp,tn\nAB,5,1,2,8\nSD,7,2,1,9\n", shared_cases="no").names == ("AB", "SD")

@@ -248,6 +248,14 @@ def test_metadta_codes_and_words_mean_the_same():
     assert "--bias does not apply" in refusal("truth,score,b\n1,2,1\n0,1,1", using=read, bias="b")
 
 
+def test_numbered_judgements_under_another_heading_are_asked_about():
+    rows = "study,TP,FN,FP,TN,selection\nAhn,10,2,3,20,1\nBell,7,1,4,30,2\nCruz,9,5,2,11,3"
+    assert '--order "low,unclear,high"' in refusal(rows, using=read, bias="selection")
+    assert read(rows, bias="selection", order="low,unclear,high").bias[0].judged == (LOW, UNCLEAR, HIGH)
+    assert "--order" in refusal(rows, using=read, bias="selection", order="low,low,high")
+    assert "--order does not apply" in refusal(rows, using=read, order="low,unclear,high")
+
+
 # Reports
 
 
@@ -291,7 +299,7 @@ def test_labels_reach_a_reviews_tests_and_a_study_counts_once(tmp_path):
     ],
 )
 def test_awkward_comparisons_are_explained(frame, said, tmp_path):
-    report = reported(frame.assign(rob=np.resize([1, 1, 1, 2, 3], len(frame))), tmp_path, bias="rob")
+    report = reported(frame.assign(rob_PS=np.resize([1, 1, 1, 2, 3], len(frame))), tmp_path, bias="rob_PS")
     assert said in text(report, main=True) and not unexplained(report) and not undescribed(report)
 
 

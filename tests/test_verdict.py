@@ -296,3 +296,15 @@ def test_a_difference_that_no_other_method_confirms_is_not_called_in_line():
         assert unconfirmed(one) and "inconclusive" in prose(one) and "in line" not in prose(one)
     assert "similar" in prose(near) and "similar" not in prose(far)
     assert not unconfirmed(judged(0.035, Agreement.AGREES, Agreement.PRECISION, Agreement.PRECISION))
+
+
+def test_repeated_lesions_do_not_make_a_fit_poor():
+    patients = pd.DataFrame({"truth": np.arange(200) % 2, "patient": range(200)})
+    latent = 1.3 * patients.truth + np.random.default_rng(1).normal(size=200)
+    lesions = pd.concat([patients.assign(score=np.digitize(latent, [-0.5, 0, 0.5, 1, 1.5, 2]))] * 8)
+
+    def poor(frame, **options):
+        return verdict(rocnb.read(frame, **options)).diagnostics.poorly_fitted("binormal", "score")
+
+    assert poor(lesions, ignore="patient") and not poor(lesions[:200])
+    assert not poor(lesions, cluster="patient")

@@ -55,7 +55,7 @@ class Diagnostics(Results):
 
 
 def diagnose(
-    fits: Mapping[Cell, Sequence[Fit]], pairs: Sequence[tuple[str, ...]], *, level: float = 0.95
+    fits: Mapping[Cell, Sequence[Fit]], pairs: Sequence[tuple[str, ...]], *, level: float, clustered: bool
 ) -> Diagnostics:
     """From each curve's fits, and the pairs of tests to compare, the new one first."""
     rows: list[Row] = []
@@ -65,7 +65,7 @@ def diagnose(
         if "" not in own:
             rows += map(_mean, zip(*observed, strict=True))
         for (reader, both), measured in zip(own.items(), observed, strict=True):
-            rows += [*measured, *(one for fitted in both for one in _fitted(fitted, test, reader))]
+            rows += [*measured, *(one for fitted in both for one in _fitted(fitted, test, reader, clustered))]
     each = Diagnostics(tuple(rows), fits=fits)
     for new, reference in pairs:
         gap = max(
@@ -100,7 +100,7 @@ def _observed(curve: Curve, test: str, reader: str) -> Iterator[Row]:
     yield row("extrapolated_share", share, n=n, test=test, reader=reader, curve="empirical")
 
 
-def _fitted(fitted: Fit, test: str, reader: str) -> Iterator[Row]:
+def _fitted(fitted: Fit, test: str, reader: str, clustered: bool) -> Iterator[Row]:
     def named(measure: str, estimate: Estimate) -> Row:
         return row(measure, estimate, n=fitted.table.sum(), test=test, reader=reader, curve=fitted.model)
 
@@ -109,7 +109,8 @@ def _fitted(fitted: Fit, test: str, reader: str) -> Iterator[Row]:
         "extrapolated_share", _if_any(share, f"share of the {fitted.model} AUC", f"no fit: {fitted.reason}")
     )
     if fitted.shape:
-        yield named("goodness_of_fit", goodness_of_fit(fitted))
+        untested = Estimate.missing("Pearson's test needs independent cases")
+        yield named("goodness_of_fit", untested if clustered else goodness_of_fit(fitted))
         if not fitted.proper:
             side = "lower" if fitted.shape.b < 1 else "higher"
             begins = f"a hook begins here, and runs to {side} specificities"

@@ -123,7 +123,8 @@ def verdict(
         rows += [
             each for each in one.results if each.test not in repeated and (each.measure != "auc" or not alone)
         ]
-    diagnostics = diagnose(fits, [one.tests for one in comparisons if len(one.tests) > 1], level=level)
+    pairs = [one.tests for one in comparisons if len(one.tests) > 1]
+    diagnostics = diagnose(fits, pairs, level=level, clustered=study.cluster is not None)
     return Verdict(
         (*rows, *diagnostics),
         level=level,

@@ -19,7 +19,8 @@ _ASIDE = re.compile(r"(.*[ _])?(comments?|notes?|remarks?|date|reading[ _]time)|
 # What is often graded like a rating. It may also be what the readers rated, as in "Lee grade".
 _GRADED = re.compile(
     r"(.*[ _])?(grade|quality|difficulty|severity|subtlety|class|category|type|level|status|count|number"
-    r"|lesions|nodes|parity|pain|ecog|nyha|gleason|[a-z]+-?rads|consensus|majority)([ _(].*)?"
+    r"|lesions|nodes|parity|pain|ecog|nyha|gleason|[a-z]+-?rads"
+    r"|consensus|majority|final|panel|agreed|(adjudicat|arbitrat)[a-z]+)([ _(].*)?"
 )
 SAMPLE = 1000  # rows that show a column's scale
 

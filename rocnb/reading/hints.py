@@ -17,6 +17,10 @@ _SUMMARY = re.compile(
     r"|sd|se|sem|std|stdev|min|max|minimum|maximum|range|iqr|n|count|auc)\b"
 )
 READER = re.compile(r"(r|rad|obs)[ _.-]?\d+|(reader|radiologist|observer|rater|dr(\b|[_\d])).*")
+CONDITION = re.compile(
+    r"(.*[ _+])?(ct|mri?|us|ultrasound|pet|x-?ray|cxr|dbt|cad|ai|(un)?(aided|assisted)|with(out)?|before"
+    r"|after|pre|post|old|new|standard|test|modality)([ _\d].*)?"
+)
 
 
 def _words(label: str) -> str:

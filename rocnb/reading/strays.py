@@ -21,8 +21,11 @@ def strays(values: Floats, sizes: Codes) -> list[float]:
     known = ~np.isnan(values)
     steps, at = np.unique(values[known], return_inverse=True)
     counts = np.bincount(at, sizes[known])
-    if counts.sum() <= FEWEST:
-        return []
+    long_code = np.array([abs(x) >= 77 and _is_code(x) for x in steps[: FEWEST + MOST]], dtype=bool)
+    if len(long_code) == len(steps) and counts[~long_code].sum() < FEWEST + (not long_code.any()):
+        # Too few to show a scale, so only a code that dwarfs them all is asked about.
+        largest = np.abs(steps[~long_code]).max(initial=0)
+        return [x for x in steps[long_code].tolist() if 0 < 5 * largest < abs(x)]
     low = _under(steps, counts)
     high = _over(steps[low:], counts[low:])
     end = len(steps) - high

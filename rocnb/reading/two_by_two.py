@@ -32,7 +32,9 @@ STUDY = ("study", "study id", "study name", "author", "authors", "first author",
 YEAR = ("year", "publication year", "pub year", "year of study", "year of publication")
 TESTS = ("index test", "test name", *MODALITY)
 _CUT = ("threshold", "cutoff", "cutpoint")
-APPLY = "reader test group shared_cases sheet hidden encoding ignore where missing reference bias repeats"
+APPLY = (
+    "reader test group shared_cases sheet hidden encoding ignore where missing reference bias order repeats"
+)
 
 
 def two_by_two(layout: Layout) -> Counts | None:
@@ -84,7 +86,20 @@ def two_by_two(layout: Layout) -> Counts | None:
         bias=read_domains(layout),
         threshold=next((_stated(one) for one in layout.free if bare(one.name) in _CUT), None),
     )
-    return settle_repeats(layout, _tests(layout, read))
+    read = settle_repeats(layout, _tests(layout, read))
+    _ask_if_shared(layout, read)
+    return read
+
+
+def _ask_if_shared(layout: Layout, counts: Counts) -> None:
+    """Readers of the same cases have unequal totals if one read is missing, and are not independent."""
+    column = layout.columns.get(counts.unit)
+    readers = counts.unit == "reader" or (column and hints.READER.fullmatch(key(column.name)))
+    if readers and not counts.test and counts.shared_cases is None and np.ptp(counts.sizes, axis=0).any():
+        layout.ask(
+            "The readers have unequal totals, so the counts do not show whether they read the same cases.\n"
+            "Use --shared-cases yes if most cases were the same, or --shared-cases no if each had their own."
+        )
 
 
 def _stated(column: Column) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from rocnb.reading.bystanders import without_bystanders
 from rocnb.reading.calls import holds_calls
 from rocnb.reading.cells import first_spellings, key
 from rocnb.reading.column import Column
-from rocnb.reading.hints import READER
+from rocnb.reading.hints import CONDITION, READER
 from rocnb.reading.layout import FILE, Layout, Results
 from rocnb.text import count, listing, quoted, were
 
@@ -83,13 +83,12 @@ def _fields(pattern: str) -> list[str]:
 
 
 def _tier_order(tiers: list[tuple[str, str]]) -> list[str]:
-    """Readers over conditions, unless the names say otherwise."""
+    """Only the names can show which row is the readers': there may be more tests than readers."""
     upper, lower = (list(dict.fromkeys(tier)) for tier in zip(*tiers, strict=True))
-    above, below = (sum(bool(READER.fullmatch(key(name))) for name in tier) for tier in (upper, lower))
-    if below > above:
-        return ["test", "reader"]
-    if above > below or len(upper) > len(lower):
-        return ["reader", "test"]
+    for hint, order in ((READER, ["reader", "test"]), (CONDITION, ["test", "reader"])):
+        above, below = (sum(bool(hint.fullmatch(key(name))) for name in tier) for tier in (upper, lower))
+        if above != below:
+            return order if above > below else order[::-1]
     raise InputError(
         f"The header has {quoted(upper)} over {quoted(lower)}, and either row could name the readers.\n"
         'Use --wide "{reader}_{test}" if they are in the upper row, '

@@ -88,8 +88,8 @@ def fits(checked: Verdict) -> Table:
             failed[reason].append(curve)
     note = paragraph(
         "Hook: the specificity at which the binormal curve begins to bend the wrong way, to cross the chance "
-        "line. Fit: Pearson’s goodness-of-fit test of the binormal / proper model, taking cases to be "
-        "independent; a dash means too few well-filled categories, and below 0.01 a fit was called poor.",
+        "line. Fit: Pearson’s goodness-of-fit test of the binormal / proper model; a dash means clustered "
+        "data or too few well-filled categories, and below 0.01 a fit was called poor.",
         *(f"No fit for {curves_named(checked, some)}: {why}." for why, some in failed.items()),
     )
     return _by_curve(checked, "Fitted AUCs, hooks and goodness of fit.", cells, note)
