@@ -53,3 +53,9 @@ def test_what_is_imported_and_what_is_declared_are_the_same():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     # The kernel is started as a program, and not imported.
     assert imported | {"ipykernel"} == set(map(canonical, project["dependencies"]))
+
+
+def test_a_reports_kernel_starts_before_the_slow_imports_and_loads_only_what_it_uses():
+    assert not loaded_by("import rocnb.report.batch") & {"pandas", "nbformat", "papermill"}
+    kernel = loaded_by("import rocnb.report.preload, rocnb.sections.auc, rocnb.sections.summary_curve")
+    assert "pandas" in kernel and not kernel & {"nbformat", "scipy.optimize", "scipy.stats"}

@@ -11,7 +11,7 @@ import pytest
 from rocnb import progress
 from rocnb.cli import help, main, parser
 from rocnb.options import OPTIONS
-from rocnb.report import run
+from rocnb.report import question
 from rocnb.text import flag
 
 
@@ -50,8 +50,8 @@ def test_only_long_work_shows_progress_and_only_on_a_terminal(monkeypatch, strea
 
 
 def test_a_report_shows_its_reading_and_its_analysis(tmp_path, monkeypatch):
-    read = run.study_of
-    monkeypatch.setattr(run, "study_of", lambda settings: time.sleep(1.8) or read(settings))
+    read = question.study_of
+    monkeypatch.setattr(question, "study_of", lambda settings: time.sleep(1.8) or read(settings))
     monkeypatch.setattr(sys, "stderr", Terminal())
     assert main(["report", "--example", "halligan-five-point", "-o", str(tmp_path)]) == 0
     shown = sys.stderr.getvalue()

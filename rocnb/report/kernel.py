@@ -44,7 +44,7 @@ class Kernel(AsyncKernelManager):
         options["env"] = os.environ | options.get("env", {}) | plots
         await super().start_kernel(**options, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
-    def client(self, **options: Any) -> AsyncKernelClient:
+    def client(self, **options: Any) -> AsyncKernelClient:  # type: ignore[override]
         self.clients.append(super().client(**options))
         return self.clients[-1]
 
