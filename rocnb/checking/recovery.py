@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from math import ceil, floor
 from typing import NamedTuple
 
+import numpy as np
+
+from rocnb.stats.estimate import Ints
 from rocnb.stats.proportions import TwoByTwo
 from rocnb.stats.rounding import Rounded
 
@@ -20,31 +22,33 @@ def fitting(figures: Mapping[str, Rounded], diseased: int, non_diseased: int) ->
     The closest is nearest to the printed sensitivity and specificity, or midway where one is not printed.
     """
     sensitivity, specificity, ppv, npv = map(figures.get, ("sensitivity", "specificity", "ppv", "npv"))
+    found = sensitivity.counts(diseased) if sensitivity else range(diseased + 1)
     cleared = specificity.counts(non_diseased) if specificity else range(non_diseased + 1)
-    fits = {}
-    for tp in sensitivity.counts(diseased) if sensitivity else range(diseased + 1):
-        low, high = cleared.start, cleared.stop - 1
-        if ppv:
-            fewest, most = _rest(tp, ppv.exact, ppv.step, non_diseased)
-            low, high = max(low, non_diseased - most), min(high, non_diseased - fewest)
-        if npv:
-            fewest, most = _rest(diseased - tp, 1 - npv.exact, npv.step, non_diseased)
-            low, high = max(low, fewest), min(high, most)
-        if low <= high:
-            fits[tp] = low, high
-    if not fits:
+    tp = np.arange(found.start, found.stop)
+    low, high = np.full_like(tp, cleared.start), np.full_like(tp, cleared.stop - 1)  # true negatives
+    if ppv:
+        fewest, most = _rest(tp, ppv.exact, ppv.step, non_diseased)
+        low, high = np.maximum(low, non_diseased - most), np.minimum(high, non_diseased - fewest)
+    if npv:
+        fewest, most = _rest(diseased - tp, 1 - npv.exact, npv.step, non_diseased)
+        low, high = np.maximum(low, fewest), np.minimum(high, most)
+    tp, low, high = (each[low <= high] for each in (tp, low, high))
+    if not len(tp):
         return None
-    aim = round(sensitivity.exact * diseased) if sensitivity else list(fits)[len(fits) // 2]
-    tp = min(fits, key=lambda found: abs(found - aim))
-    low, high = fits[tp]
-    tn = min(max(round(specificity.exact * non_diseased), low), high) if specificity else (low + high) // 2
-    tables = sum(high - low + 1 for low, high in fits.values())
-    return Fitting(tables, TwoByTwo(tp, diseased - tp, non_diseased - tn, tn))
+    at = np.abs(tp - round(sensitivity.exact * diseased)).argmin() if sensitivity else len(tp) // 2
+    aim = round(specificity.exact * non_diseased) if specificity else (low[at] + high[at]) // 2
+    right, tn = int(tp[at]), int(min(max(aim, low[at]), high[at]))
+    return Fitting(int((high - low + 1).sum()), TwoByTwo(right, diseased - right, non_diseased - tn, tn))
 
 
-def _rest(part: int, share: Fraction, step: Fraction, most: int) -> tuple[int, int]:
-    """The fewest and most others beside whom `part` is this share of the whole, to the nearest `step`."""
+def _rest(parts: Ints, share: Fraction, step: Fraction, most: int) -> tuple[Ints, Ints]:
+    """The fewest and most others beside whom each part is this share of the whole, to the nearest `step`."""
     low, high = share - step / 2, share + step / 2
-    if not part:
-        return 1, most if low <= 0 else 0
-    return ceil(part / high) - part, floor(part / low) - part if low > 0 else most
+    fewest = np.where(parts > 0, -_over(-parts, high) - parts, 1)
+    return fewest, _over(parts, low) - parts if low > 0 else np.full_like(parts, most)
+
+
+def _over(counts: Ints, share: Fraction) -> Ints:
+    """Each count divided by a share and rounded down, exactly, however many digits were printed."""
+    exact = counts if share.denominator < 2**32 else counts.astype(object)
+    return exact * share.denominator // share.numerator
