@@ -51,8 +51,9 @@ def test_what_is_imported_and_what_is_declared_are_the_same():
     providers = packages_distributions()
     imported = {canonical(providers.get(module, [module])[0]) for module in others}
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    # The kernel is started as a program, and not imported.
-    assert imported | {"ipykernel"} == set(map(canonical, project["dependencies"]))
+    # The kernel is started as a program, and a line for some platforms only holds back another's dependency.
+    everywhere = [line for line in project["dependencies"] if ";" not in line]
+    assert imported | {"ipykernel"} == set(map(canonical, everywhere))
 
 
 def test_a_reports_kernel_starts_before_the_slow_imports_and_loads_only_what_it_uses():
