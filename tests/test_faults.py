@@ -46,7 +46,7 @@ def start(*arguments, **options):
 
 def first_kernel(process):
     while process.poll() is None:
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):  # one that is still starting may have no command line
             for child in process.children(recursive=True):
                 if "ipykernel_launcher" in child.cmdline():
                     return child
@@ -85,7 +85,8 @@ def test_a_kernel_that_is_killed_as_it_starts(place):
     ],
     ids=["killed", "disk", "memory", "bug"],
 )
-def test_a_fault_inside_the_notebook(place, monkeypatch, capfd, code, said):
+def test_a_fault_inside_the_notebook(capfd, place, monkeypatch, code, said):
+    """`capfd` comes first, or on Windows its own temporary files would be seen in `place`."""
     with_cell(monkeypatch, code)
     assert main(REPORT) == 1
     errors = capfd.readouterr().err
