@@ -288,3 +288,16 @@ def test_strict_and_repeated_cutoffs(frame):
 )
 def test_refusals(frame, columns, options, words):
     assert words in refusal(frame.assign(**columns), **options)
+
+
+def test_a_condition_on_names_is_not_kept_for_the_report_but_one_on_a_measurement_is():
+    names, truth = [f"{a}{b}son" for a in "ABCDE" for b in "abcdefgh"], np.arange(40) % 2
+    score, marker = truth + np.random.default_rng(1).normal(size=(2, 40))
+    table = pd.DataFrame({"surname": names, "truth": truth, "score": score, "marker": marker})
+    study = rocnb.read(
+        table,
+        validation=" or ".join(f"surname = {name}" for name in names[:12]),
+        rule=["Named=marker > 0.5 and surname != Aason", "Measured=marker > 0.5"],
+    )
+    assert study.split.condition == ""
+    assert study.rules == {"Named": "", "Measured": "marker > 0.5"}

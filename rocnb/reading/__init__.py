@@ -11,8 +11,8 @@ a step adds to the `questions`, which are all asked at the end. `hints` are what
 4. Rows become cases: `summaries` go, `scattered` entries are gathered, and `selection` applies `conditions`.
 5. `assemble` makes the study from its `cases` (with `identifiers`), `truth` and `scores` (with `strays`), on
    the `scales` that were declared, and with its `covariates` (with `measurements`), `calls` and `findings`.
-   `derived` adds the tests that are made from other columns, and holds out the rows for validation.
+   `derived` adds the tests that are made from other columns, and `validation` holds rows out.
 6. `checks` asks about a study that cannot be what its author meant.
 
-`cells`, `numbers` and `missing` say what a cell means, for every step.
+`cells`, `numbers` and `missing` say what a cell means, and `owners` which rows go together, for every step.
 """

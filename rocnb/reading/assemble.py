@@ -21,7 +21,7 @@ from rocnb.reading.derived import Derived
 from rocnb.reading.grid import Cells, check_limit
 from rocnb.reading.layout import Layout
 from rocnb.reading.numbers import Floats
-from rocnb.reading.options import typed
+from rocnb.reading.options import each_typed
 from rocnb.reading.scales import Declared
 from rocnb.reading.scores import Scores
 from rocnb.reading.truth import Sides, read_truth
@@ -39,10 +39,9 @@ def assemble(layout: Layout, derived: Derived) -> Study:
     if case:
         naming.append("case")
     rows = _usable_rows(layout, naming, truth.known)
-    test, reader, score, scales, algorithms, reference, declared, by_finding = _entries(
-        layout, derived, rows, truth.sides
-    )
-
+    entries = _entries(layout, derived, rows, truth.sides)
+    test, reader, score, declared = entries.test, entries.reader, entries.score, entries.declared
+    algorithms = declared.algorithms if declared else ()
     scored = ~np.isnan(score)
     row = np.tile(rows, len(score) // len(rows))  # of each entry
     kept = np.flatnonzero(np.bincount(row[scored]))  # the rows with any score
@@ -71,7 +70,7 @@ def assemble(layout: Layout, derived: Derived) -> Study:
         cluster=columns["cluster"].labels.of(row) if "cluster" in columns else None,
         group=groups,
         algorithms=algorithms,
-        scales=scales,
+        scales=entries.scales,
         calls=calls,
         **derived.fields(kept, case_of[kept]),
         intake=Intake(
@@ -85,12 +84,12 @@ def assemble(layout: Layout, derived: Derived) -> Study:
         ),
     )
     if "finding" in columns:
-        study = findings.attach(study, layout, row, case, subject, by_finding or {})
+        study = findings.attach(study, layout, row, case, subject, entries.by_finding)
     if not truth.guessed:
         refuse_one_class(study)
         refuse_backward_calls(study)
     ask_about_direction(study, layout.questions, guessed=truth.guessed)
-    study = study if reference == study.reference else study.with_reference(reference)
+    study = study if entries.reference == study.reference else study.with_reference(entries.reference)
     return derived.finish(study, kept, case_of[kept])
 
 
@@ -99,16 +98,15 @@ class Entries(NamedTuple):
     reader: Labels
     score: Floats
     scales: dict[str, Scale]
-    algorithms: tuple[str, ...]
     reference: str
-    declared: Declared | None = None
-    by_finding: findings.Scales | None = None
+    declared: Declared | None
+    by_finding: findings.Scales
 
 
 def _entries(layout: Layout, derived: Derived, rows: Codes, calls: Sides) -> Entries:
     """Those of the score columns, and then those of the tests that are made from other columns."""
     none = np.empty(0, dtype=np.intp)
-    found = Entries(Labels(none, []), Labels(none, [""]), np.empty(0), {}, (), "")
+    found = Entries(Labels(none, []), Labels(none, [""]), np.empty(0), {}, "", None, {})
     if results := layout.results:
         reader = _name_entries(layout, rows, "reader", default="")
         test = _name_entries(layout, rows, "test", "score" if results[0].reader else results[0].column.name)
@@ -116,9 +114,7 @@ def _entries(layout: Layout, derived: Derived, rows: Codes, calls: Sides) -> Ent
         declared = Declared(layout, test, reader, alone=not derived.names)
         score, scales, read = _read_scores(layout, rows, declared, calls)
         by_finding = findings.scales(layout, cutoffs, declared, read)
-        found = Entries(
-            test, reader, score, scales, declared.algorithms, declared.reference, declared, by_finding
-        )
+        found = Entries(test, reader, score, scales, declared.reference, declared, by_finding)
     else:
         names = ["threshold", "reference", "risk", "lower", "higher", "ai", "call"]
         layout.options.refuse(names, "it names no test here that it could apply to")
@@ -230,7 +226,7 @@ def _remedy(cells: Column, faults: Cells) -> str:
     remedy = "Correct them in the file, or empty them to leave those results out."
     words = list(first_spellings(cells[faults == "is not a number"].texts()).values())
     if 0 < len(words) <= 5:
-        remedy += f"\nIf they mean no result, use {' '.join(f'--missing {typed(word)}' for word in words)}"
+        remedy += f"\nIf they mean no result, use {each_typed('missing', words)}"
     if any("or a list" in fault for fault in set(faults[faults != ""])):
         remedy += "\nIf the commas are decimal marks, use --missing none"
     return remedy

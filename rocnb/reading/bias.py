@@ -63,9 +63,8 @@ def _domain(layout: Layout, column: Column, meanings: dict[str, Judgement]) -> D
     layout.check([column])
     words = [_PADDING.sub("", key(text)) for text in column.texts()]
     known = np.isin(words, list(meanings))
-    column.refuse(
-        np.where(known | gaps(column, layout.missing.codes()), "", "is not a judgement of QUADAS-2"),
-        "Write low, high or unclear; or number the three 1, 2 and 3.",
+    column[~known & ~gaps(column, layout.missing.codes())].refuse(
+        "is not a judgement of QUADAS-2", "Write low, high or unclear; or number the three 1, 2 and 3."
     )
     if not known.any():
         raise InputError(f'Column "{column.name}" is empty.\nFill it in, or leave it out of --bias.')

@@ -8,10 +8,9 @@ import pandas as pd
 
 from rocnb.reading import hints
 from rocnb.reading.cells import MISSING, TOTAL, key, meaning
-from rocnb.reading.column import Column
 from rocnb.reading.layout import Layout, Results
 from rocnb.reading.numbers import Floats, is_number
-from rocnb.reading.options import typed
+from rocnb.reading.options import each_typed
 from rocnb.text import quoted
 
 # What is noted beside a read.
@@ -41,10 +40,9 @@ def without_bystanders(layout: Layout, found: list[Results], *, bare: bool) -> l
     if names := [each.column.name for each in kept if each in doubtful]:
         layout.ask(
             f"It is not clear that {quoted(names)} should be read as results like the other columns.\n"
-            f"If not, use {' '.join(f'--ignore {typed(name)}' for name in names)}\n"
-            "If so, name every column of results: "
-            + " ".join(f"--score {typed(each.column.name)}" for each in kept)
-            + "\nName an algorithm's column with --ai."
+            f"If not, use {each_typed('ignore', names)}\n"
+            f"If so, name every column of results: {each_typed('score', (one.column.name for one in kept))}\n"
+            "Name an algorithm's column with --ai."
         )
     chosen = {*([each for each in kept if each not in doubtful] or kept), *algorithms}
     return [each for each in found if each in chosen]
@@ -69,13 +67,13 @@ def _out_of_step(layout: Layout, found: list[Results]) -> list[Results]:
     """Readers follow the truth and one another. A covariate does not, and a mean follows them exactly."""
     if not 3 <= len(found) <= 200:
         return []
-    values = np.array([_sample(each.column).numbers for each in found])
+    values = np.array([each.column.sample(SAMPLE).numbers for each in found])
     odd = [each for i, each in enumerate(found) if _sums_up(i, values, found)]
     ranks = pd.DataFrame(values.T).rank()
     scores = ((ranks - ranks.mean()) / ranks.std()).fillna(0).to_numpy().T
     total = scores.sum(axis=0)
     if truth := layout.columns.get("truth"):
-        codes = _sample(truth).labels.codes
+        codes = truth.sample(SAMPLE).labels.codes
         side = (codes == np.bincount(codes + 1).argmax() - 1) * 2.0
         side -= side.mean()
         total += side * np.sign(side @ total)
@@ -120,7 +118,7 @@ def _readable(found: list[Results]) -> list[Results]:
     """Without a reader who has only words or nothing, where most have numbers or yes and no."""
     readable = set()
     for each in found:
-        words = {word for word in _sample(each.column).texts() if key(word) not in MISSING}
+        words = {word for word in each.column.sample(SAMPLE).texts() if key(word) not in MISSING}
         if any(map(is_number, words)) or (words and all(map(meaning, words))):
             readable.add(each)
     if len(readable) <= len(found) / 2:
@@ -140,7 +138,7 @@ def _off_scale(found: list[Results]) -> list[Results]:
     """Readers share a scale, so one column that runs far higher, or is two low values, is something else."""
     tops, steps = {}, {}
     for each in found:
-        values = np.abs(_sample(each.column).numbers)
+        values = np.abs(each.column.sample(SAMPLE).numbers)
         if len(values := values[~np.isnan(values)]):
             tops[each], steps[each] = np.quantile(values, 0.9), len(np.unique(values))
     if len(tops) < 3:
@@ -166,7 +164,3 @@ def _odd_ones_out(layout: Layout, found: list[Results]) -> list[Results]:
     common = [trait for trait in traits if sum(trait) > 1]
     odd = [each for i, each in enumerate(found) if not all(trait[i] for trait in common)]
     return [each for each in odd if not _like_reader(each)]
-
-
-def _sample(column: Column) -> Column:
-    return column[np.arange(0, len(column), len(column) // SAMPLE + 1)]

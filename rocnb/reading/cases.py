@@ -11,7 +11,8 @@ from rocnb.reading import identifiers
 from rocnb.reading.cells import MISSING, key
 from rocnb.reading.column import Column, Labels, duplicated
 from rocnb.reading.layout import CONDITION, FILE, MODALITY, Layout
-from rocnb.reading.options import typed
+from rocnb.reading.options import each_typed, typed
+from rocnb.reading.owners import together
 from rocnb.study import NO_GROUP
 from rocnb.text import count, quoted
 
@@ -50,8 +51,9 @@ def name_readers_after_files(layout: Layout) -> None:
     file = layout.stacked and layout.table.column(FILE)
     if not file or file not in layout.free or "reader" in layout.columns or layout.results[0].reader:
         return
-    cases = [layout.columns["case"]] if "case" in layout.columns else layout.patients()
-    cases = cases or [column for column in layout.free if column is not file and _links(column, [file])]
+    cases = layout.cases() or [
+        column for column in layout.free if column is not file and _links(column, [file])
+    ]
     truth = layout.columns.get("truth")
     for case in cases:
         pairs = [_pairs(case, other) for other in (file, truth or case)]
@@ -72,22 +74,19 @@ def name_readers_after_files(layout: Layout) -> None:
 
 def _pairs(first: Column, second: Column) -> int:
     """How many different pairs of labels the rows have."""
-    both = ~first.blank & ~second.blank
-    return len(pd.unique((first.labels.codes * len(second) + second.labels.codes)[both]))
+    return int(together(first.labels.codes, second.labels.codes).max()) + 1
 
 
 def find_tests(layout: Layout) -> None:
     """ "Modality" names the tests beside a reader column, or where one reader has several rows for a case."""
     if layout.results[0].test or (len(layout.results) > 1 and not layout.results[0].reader):
         return
-    columns = layout.columns
-    apart = [columns[role] for role in ("reader", "finding") if role in columns]
-    if "reader" in columns:
+    if "reader" in layout.columns:
         layout.find("test", MODALITY)
-    if "test" not in columns and any(layout.table.find(name) is not None for name in MODALITY + CONDITION):
-        cases = [columns["case"]] if "case" in columns else layout.patients()
-        if any(duplicated(case, *apart) for case in cases):
-            layout.find("test", MODALITY + CONDITION)
+    names, apart = MODALITY + CONDITION, layout.having("reader", "finding")
+    offered = "test" not in layout.columns and any(layout.table.find(name) is not None for name in names)
+    if offered and any(duplicated(case, *apart) for case in layout.cases()):
+        layout.find("test", names)
 
 
 def _find_case(layout: Layout, varying: list[Column]) -> bool:
@@ -106,9 +105,7 @@ def _find_case(layout: Layout, varying: list[Column]) -> bool:
     hint = f"It may be {quoted(names, word='or')}." if names else layout.table.listing()
     remedy = f"Name the column that identifies the case: --case {typed(names[0]) if names else 'COLUMN'}"
     if layout.columns.get("reader") not in varying:
-        remedy += (
-            f"\nIf each test had its own cases, use {' '.join(f'--ignore {typed(name)}' for name in names)}"
-        )
+        remedy += f"\nIf each test had its own cases, use {each_typed('ignore', names)}"
     layout.ask(f"Nothing says which rows belong to the same case. {hint}\n{remedy}")
     if likely:
         layout.find("case", (names[0],))
@@ -123,9 +120,10 @@ def _links(column: Column, varying: list[Column]) -> bool:
 
 def nested(case: Labels, cluster: Labels, link: str = "of") -> Labels:
     """Lesions that are numbered afresh for each patient."""
-    n, complete = len(case.names), (case.codes >= 0) & (cluster.codes >= 0)
-    codes, pairs = pd.factorize(np.where(complete, cluster.codes * n + case.codes, np.nan))
-    return Labels(codes, [f"{case.names[i % n]} {link} {cluster.names[i // n]}" for i in map(int, pairs)])
+    codes = together(case.codes, cluster.codes)
+    used, first = np.unique(codes, return_index=True)
+    pairs = zip(case.codes[first[used >= 0]], cluster.codes[first[used >= 0]], strict=True)
+    return Labels(codes, [f"{case.names[own]} {link} {cluster.names[whose]}" for own, whose in pairs])
 
 
 def check_independence(layout: Layout, rows: Codes, linked: Labels | None) -> None:
@@ -150,13 +148,12 @@ def check_independence(layout: Layout, rows: Codes, linked: Labels | None) -> No
     elif cluster:
         return
     elif found := [column for column in _repeating(layout, layout.free, rows) if again(column)]:
-        ignored = " ".join(f"--ignore {typed(column.name)}" for column in found)
+        ignored = each_typed("ignore", (column.name for column in found))
         _ask_about_repeats(layout, found[0], f"--cluster {typed(found[0].name)}", ignored)
     elif found := [column for column in _repeating(layout, layout.ignored, rows) if again(column)]:
         layout.notes.append(
             f'The {len(rows):,} cases had {len(found[0].labels.names):,} values of "{found[0].name}", and '
-            "were "
-            "analysed as independent."
+            "were analysed as independent."
         )
     elif not case:
         _ask_about_gaps(layout, rows)
@@ -194,7 +191,7 @@ def _ask_about_gaps(layout: Layout, rows: Codes) -> None:
     if any(not column[top].blank.any() for column in layout.patients()):
         return
     if column := next((each[rows] for each in layout.free if identifiers.typed_once(each[top])), None):
-        name, first = typed(column.name), column.where(int(column.blank.argmax()))
+        name, first = typed(column.name), column.where(column.blank)
         layout.ask(
             f'Column "{column.name}" is empty in {count(column.blank.sum(), "row")} with a result, starting '
             f"at {first}.\n"

@@ -1,12 +1,10 @@
 """Refusals of a study that was read without fault, but cannot be what its author meant."""
 
-from collections.abc import Iterable
-
 import numpy as np
 from scipy import special
 
 from rocnb.errors import InputError
-from rocnb.reading.options import typed
+from rocnb.reading.options import each_typed, typed
 from rocnb.reading.questions import Questions
 from rocnb.stats.auc import auc
 from rocnb.stats.estimate import Estimate
@@ -57,7 +55,7 @@ def ask_about_direction(study: Study, questions: Questions, *, guessed: bool) ->
         sides = ((intake.positive, under), (intake.negative, over)) if len(intake.negative) == 1 else ()
         lines = [
             f"If {quoted(label)} means disease, lower results of {quoted(names)} go with it: add "
-            f"{_each('lower', names)}"
+            f"{each_typed('lower', names)}"
             for label, names in sides
             if names
         ]
@@ -74,8 +72,8 @@ def ask_about_direction(study: Study, questions: Questions, *, guessed: bool) ->
     if lines:
         questions.ask(
             "\n".join(lines)
-            + f"\nIf lower results mean disease, add {_each('lower', under)}; if higher ones do, "
-            f"{_each('higher', under)}\nOr check the truth: {quoted(intake.positive)} in column "
+            + f"\nIf lower results mean disease, add {each_typed('lower', under)}; if higher ones do, "
+            f"{each_typed('higher', under)}\nOr check the truth: {quoted(intake.positive)} in column "
             f'"{intake.truth_column}" was taken to mean disease (--positive).'
         )
     for (test, algorithm), area in areas.items():
@@ -85,10 +83,6 @@ def ask_about_direction(study: Study, questions: Questions, *, guessed: bool) ->
                 "If they used the scale backwards, correct it in the file; if not, use --higher "
                 f"{typed(test)}"
             )
-
-
-def _each(option: str, names: Iterable[str]) -> str:
-    return " ".join(f"--{option} {typed(name)}" for name in names)
 
 
 def _backwards(pool: dict[str, Reads]) -> list[str]:

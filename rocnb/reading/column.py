@@ -16,7 +16,7 @@ from rocnb.errors import InputError
 from rocnb.indexing import Codes
 from rocnb.reading.cells import PADDING, key, text, unpadded
 from rocnb.reading.grid import Cells, Grid
-from rocnb.reading.numbers import Floats, numbers
+from rocnb.reading.numbers import Floats, Numbers, numbers
 from rocnb.text import count, quoted, were
 
 Flags = NDArray[np.bool_]
@@ -57,14 +57,10 @@ class Column:
         return len(self.rows)
 
     def __getitem__(self, chosen: Flags | Codes) -> Column:
-        rows = self.rows[chosen]
-        if (
-            len(rows) == len(self)
-            and (rows == self.rows).all()
-            and (self.columns[chosen] == self.columns).all()
-        ):
+        rows, columns = self.rows[chosen], self.columns[chosen]
+        if np.array_equal(rows, self.rows) and np.array_equal(columns, self.columns):
             return self  # with all that has been worked out
-        return replace(self, rows=rows, columns=self.columns[chosen])
+        return replace(self, rows=rows, columns=columns)
 
     @staticmethod
     def stack(parts: list[Column]) -> Column:
@@ -119,11 +115,18 @@ class Column:
         spellings = "; ".join(f'{quoted(each, most=5)} as "{name}"' for name, each in sorted(others.items()))
         return Labels(label[codes], names, respelt, spellings)
 
+    def parsed(self) -> Numbers:
+        """The distinct cells as numbers."""
+        return numbers(self.distinct[1], separator=self.grid.separator)
+
     @property
     def numbers(self) -> Floats:
         """Each cell as a number, or nan."""
-        codes, cells = self.distinct
-        return numbers(cells, separator=self.grid.separator).values[codes]
+        return self.parsed().values[self.distinct[0]]
+
+    def sample(self, most: int) -> Column:
+        """Cells from all along the column."""
+        return self[np.arange(0, len(self), len(self) // most + 1)]
 
     @property
     def blank(self) -> Flags:
@@ -144,8 +147,9 @@ class Column:
         merged = f"differing only in letter case, spacing, padding or notation {were(n)} merged{spellings}"
         return [f'In column "{self.name}", {count(n, "entry", "entries")} {merged}.'] if n else []
 
-    def where(self, i: int) -> str:
-        """The place of one cell."""
+    def where(self, cell: int | Flags) -> str:
+        """The place of one cell, or of the first that is flagged."""
+        i = cell.argmax() if isinstance(cell, np.ndarray) else cell
         return self.grid.where(self.rows[i], self.columns[i], self.header[self.columns[i]])
 
     def refuse(self, reasons: ArrayLike, remedy: str) -> None:

@@ -13,7 +13,7 @@ from rocnb.reading.cells import key, text, unpadded
 from rocnb.reading.column import Column
 from rocnb.reading.measurements import Measurements
 from rocnb.reading.missing import Missing
-from rocnb.reading.numbers import Floats, denoised, is_number, numbers
+from rocnb.reading.numbers import Floats, denoised, is_number, number
 from rocnb.reading.table import Table
 from rocnb.text import quoted
 
@@ -110,7 +110,7 @@ def _compare(
     words = list(map(column.word, cells))
     found, values, absent = read = Measurements.of(column, missing)
     by_label = {key(label): text(code) for code, label in column.value_labels.items()}
-    given = numbers(np.array([by_label.get(key(typed), typed)], dtype=object))
+    given = number(by_label.get(key(typed), typed))
     limit = np.nan if given.below or given.above else denoised(given.values)[0]
     if given.percent and not found.percent and not (values > 1).any():
         limit = denoised(np.array([limit / 100]))[0]
@@ -120,11 +120,8 @@ def _compare(
             return np.where(compare(same | (absent & (not typed)), True), TRUE, FALSE)[codes]
         equal = values == limit
         equal[found.below + found.above] = False
-        if (
-            not (same | equal).any()
-            and (np.isnan(limit) or np.isnan(values).all())
-            and not _was_there(column, typed)
-        ):
+        is_label = np.isnan(limit) or np.isnan(values).all()
+        if is_label and not (same | equal).any() and not _was_there(column, typed):
             names = column.labels.names
             raise InputError(
                 f'Column "{column.name}" has no "{typed}" for {option}.{suggestion(typed, names[:1000])}\n'
@@ -132,11 +129,8 @@ def _compare(
             )
         outcome = compare(same | equal, True)
     elif _DATE.fullmatch(typed):
-        reasons = [
-            "" if gone or _DATE.match(word) else "is not a date"
-            for word, gone in zip(words, absent, strict=True)
-        ]
-        column.refuse(np.array(reasons, dtype=object)[codes], f"Write dates as 2024-03-31, for {option}.")
+        undated = ~absent & [not _DATE.match(word) for word in words]
+        column[undated[codes]].refuse("is not a date", f"Write dates as 2024-03-31, for {option}.")
         outcome = np.array([compare(word[:10], typed) for word in words])
     elif np.isnan(limit):
         raise InputError(

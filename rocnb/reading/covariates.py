@@ -11,6 +11,7 @@ from rocnb.reading.cells import key, meaning
 from rocnb.reading.column import Column, Flags
 from rocnb.reading.layout import Layout
 from rocnb.reading.measurements import Measurements
+from rocnb.reading.owners import agreed
 from rocnb.study import Covariate
 from rocnb.text import count, were
 
@@ -23,10 +24,9 @@ def read_covariate(layout: Layout, column: Column, rows: Codes, option: str) -> 
 
     Words are categories, and so are labelled codes and a number with only two values.
     """
-    named = column.name in [
-        layout.columns[role].name for role in ("case", "cluster") if role in layout.columns
-    ]
-    if named or (hints.names_patient(column.name) and len(column.labels.names) > MOST_LEVELS):
+    if layout.identifies(column) or (
+        hints.names_patient(column.name) and len(column.labels.names) > MOST_LEVELS
+    ):
         raise InputError(
             f'Column "{column.name}" identifies the cases, and no identifier may reach a report.\n'
             f"Leave it out of {option}."
@@ -67,9 +67,7 @@ def read_covariate(layout: Layout, column: Column, rows: Codes, option: str) -> 
 def _refuse_identifiers(layout: Layout, column: Column, rows: Codes, known: Flags, option: str) -> None:
     """Names, dates of birth and record numbers have nearly as many values as there are cases, or patients."""
     label = column.labels.codes[known]
-    owners = [
-        layout.columns[role].labels.codes[rows] for role in ("case", "cluster") if role in layout.columns
-    ]
+    owners = [each.labels.codes[rows] for each in layout.having("case", "cluster")]
     holders = min(len(np.unique(owner[known] * (label.max() + 1) + label)) for owner in (rows, *owners))
     if (different := len(np.unique(label))) > max(_NEARLY_ALL * holders, 2):
         raise InputError(
@@ -106,12 +104,7 @@ def _categories(layout: Layout, column: Column, read: Measurements, option: str)
 
 
 def per_case(covariate: Covariate, column: Column, case: Codes) -> Covariate:
-    """Of a case's several rows, any may hold its value, but they must not disagree."""
-    known = ~np.isnan(covariate.values)
-    values = np.full(case.max() + 1, np.nan)
-    values[case[known][::-1]] = covariate.values[known][::-1]
-    column.refuse(
-        np.where(known & (values[case] != covariate.values), "differs from this case's first row", ""),
-        f'Give each case one value of "{column.name}" in all its rows.',
-    )
+    """One value for each case, from one for each of its rows."""
+    values = np.empty(case.max() + 1)
+    values[case] = agreed(case, covariate.values, column, f'value of "{column.name}"')
     return Covariate(values, covariate.levels)

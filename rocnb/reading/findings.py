@@ -13,6 +13,7 @@ from rocnb.reading.cells import key
 from rocnb.reading.column import Labels
 from rocnb.reading.layout import Layout
 from rocnb.reading.options import typed
+from rocnb.reading.owners import agreed
 from rocnb.reading.scales import Declared
 from rocnb.reading.scores import Scores
 from rocnb.study import Findings, Scale, Study, find
@@ -20,7 +21,7 @@ from rocnb.text import quoted
 
 MOST_FINDINGS = 100
 Scales = dict[str, dict[str, Scale]]  # by finding, and then by test or algorithm
-Cutoffs = list[tuple[str, str, str]]  # the finding; the test or algorithm, or ""; and the cut-off as typed
+Cutoffs = list[tuple[tuple[str, str], str]]  # the finding and the test or algorithm, or ""; the cut-off
 
 
 def take_cutoffs(layout: Layout) -> Cutoffs:
@@ -32,18 +33,16 @@ def take_cutoffs(layout: Layout) -> Cutoffs:
             f'Column "{column.name}" holds {len(names):,} different values, and a report takes at most '
             f"{MOST_FINDINGS} findings.\n--finding should name the column that says what each row looks for."
         )
-    by_key, own, general = {key(name): name for name in names}, [], []
-    for name, cutoff, item in layout.options.cutoffs:
+    by_key = {key(name): name for name in names}
+
+    def whose(name: str) -> tuple[str, str] | None:
         splits = [("", name), *((name[:i], name[i + 1 :]) for i, mark in enumerate(name) if mark == ":")]
-        if found := [(by_key[key(one)], who.strip()) for who, one in splits if key(one) in by_key]:
-            own.append((*found[0], cutoff.strip()))
-        else:
-            general.append(item)
-            if ":" in name and layout.table.find(name) is None:
-                find(splits[-1][1], tuple(names), "finding")
-    layout.options = copy(layout.options)
-    vars(layout.options)["threshold"] = general
-    return own
+        found = next(((by_key[key(one)], who.strip()) for who, one in splits if key(one) in by_key), None)
+        if not found and ":" in name and layout.table.find(name) is None:
+            find(splits[-1][1], tuple(names), "finding")
+        return found
+
+    return layout.options.take_cutoffs(whose)
 
 
 def scales(layout: Layout, cutoffs: Cutoffs, declared: Declared, read: list[Scores]) -> Scales:
@@ -59,18 +58,14 @@ def scales(layout: Layout, cutoffs: Cutoffs, declared: Declared, read: list[Scor
         and (name in declared.algorithms or not layout.options.call)
     )
     found: Scales = {}
-    for finding, who, cutoff in cutoffs:
+    for (finding, who), cutoff in cutoffs:
         if not graded:
             raise InputError(
                 f"--threshold {finding}={cutoff} does not apply, because every result is a yes or a no.\n"
                 "Leave it out."
             )
-        names = (
-            [find(who, graded, "graded test or algorithm")]
-            if who
-            else _meant(layout, declared, graded, finding, cutoff)
-        )
-        for name in names:
+        names = [find(who, graded, "graded test or algorithm")] if who else None
+        for name in names or _meant(layout, declared, graded, finding, cutoff):
             pool, scores = pools[name]
             own = copy(declared)
             own.cutoffs, own.misses = {name: [cutoff]}, {}
@@ -113,10 +108,5 @@ def attach(
     subjects = pd.factorize(subject.codes[first] if subject else first)[0]
     findings = Findings(tuple(names), finding, subjects, study.cluster, by_finding)
     if study.cluster is not None:
-        of_subject = np.empty(subjects.max() + 1, dtype=np.intp)
-        of_subject[subjects[::-1]] = study.cluster[::-1]
-        layout.columns["cluster"][first].refuse(
-            np.where(of_subject[subjects] != study.cluster, "differs from this case's first row", ""),
-            "Give each case one cluster in all its rows.",
-        )
+        agreed(subjects, study.cluster, layout.columns["cluster"][first], "cluster")
     return replace(study, findings=findings, cluster=findings.unit)

@@ -68,6 +68,12 @@ class Grid:
         return place + (f'"{name}"' if name else str(column + 1))
 
 
+def common_separator(grids: Sequence[Grid]) -> str:
+    """For cells from several files: none unless all are text, and a semicolon if any has one."""
+    separators = [grid.separator for grid in grids]
+    return "" if "" in separators else ";" if ";" in separators else separators[0]
+
+
 def letters(column: int) -> str:
     """A spreadsheet's name for a column: A, B, ... AA."""
     return (letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)

@@ -64,7 +64,7 @@ def _could_name(column: Column) -> bool:
     """Judged on a sample, so that most columns of a long table need not be read."""
     if hints.names_measurement(column.name) and not hints.names_identifier(column.name):
         return False
-    sample = column[np.arange(0, len(column), len(column) // _SAMPLE + 1)]
+    sample = column.sample(_SAMPLE)
     names = sample.labels.names
     if sample.blank.mean() > 0.1 or len(names) < FEWEST or sample.value_labels:
         return False

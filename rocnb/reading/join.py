@@ -9,30 +9,30 @@ from rocnb.errors import InputError
 from rocnb.indexing import Codes
 from rocnb.reading import hints
 from rocnb.reading.cells import key, unpadded
-from rocnb.reading.column import Column
+from rocnb.reading.column import Column, Labels
+from rocnb.reading.grid import common_separator
 from rocnb.reading.options import Options, typed
-from rocnb.reading.questions import Questions
+from rocnb.reading.owners import first_row, together
 from rocnb.reading.table import Table
 from rocnb.text import count, quoted
 
 Pairs = list[tuple[Column, Column]]  # a column of the data, and the same one in the joined file
 
 
-def join(table: Table, other: Table, name: str, options: Options, questions: Questions) -> Table:
+def join(table: Table, other: Table, name: str, options: Options) -> Table:
     """The table with the other's columns. One that both have is filled in, and must agree if it is used."""
     keys = _keys(table, other, name, options)
     ours, theirs = _codes(keys)
-    first = np.full(max(ours.max(), theirs.max()) + 2, -1)  # the last is for rows that lack a key
-    first[theirs[::-1]] = np.arange(len(theirs))[::-1]
-    first[-1] = -1
-    match = first[ours]
-    found = match >= 0
+    # With their rows ahead of ours, the first row that has a key is theirs if they have it.
+    match = first_row(np.r_[theirs, ours])[len(theirs) :]
+    found = match < len(theirs)
+    match, first = np.where(found, match, -1), first_row(theirs)
     by = quoted(column.name for column, _ in keys)
     if not found.any():
         raise InputError(
             f'No row of "{name}" matches the data in {by}: it has "{keys[0][1].texts()[0]}" where the data '
-            "have "
-            f'"{keys[0][0].texts()[0]}".\nWrite the identifiers alike, or name the right column with --case.'
+            f'have "{keys[0][0].texts()[0]}".\n'
+            "Write the identifiers alike, or name the right column with --case."
         )
     added = [column for column in other.columns if column.name and column not in [each for _, each in keys]]
     header = [*table.header, *(column.name for column in added if table.find(column.name) is None)]
@@ -42,11 +42,11 @@ def join(table: Table, other: Table, name: str, options: Options, questions: Que
     for column in added:
         own = table.find(column.name)
         i, fill = header.index(column.name) if own is None else own, found
-        repeated = (theirs >= 0) & (column.labels.codes != column.labels.codes[first[theirs]])
+        repeated = column.labels.codes != column.labels.codes[first]
         if repeated.any():
             doubts[header[i]] = (
                 f'"{name}" has two rows for one {by}, which differ in "{column.name}"; the second is in '
-                f"{column.where(int(repeated.argmax()))}.\nKeep one row for each."
+                f"{column.where(repeated)}.\nKeep one row for each."
             )
         if own is None:
             sources[i] = column.position
@@ -55,9 +55,8 @@ def join(table: Table, other: Table, name: str, options: Options, questions: Que
             fill = found & (mine < 0)
             if (clash := found & (mine >= 0) & (given[match] >= 0) & (given[match] != mine)).any():
                 doubts[header[i]] = (
-                    f'Column "{header[i]}" is in both files, and they disagree in '
-                    f"{count(clash.sum(), 'row')}, "
-                    f"starting at {table.at(own).where(int(clash.argmax()))}.\nCorrect one, or rename it."
+                    f'Column "{header[i]}" is in both files, and they disagree in {count(clash.sum(), "row")}'
+                    f", starting at {table.at(own).where(clash)}.\nCorrect one, or rename it."
                 )
         cells[table.rows[fill], i] = other.grid.cells[other.rows[match[fill]], column.position]
         if column.value_labels:
@@ -69,8 +68,7 @@ def join(table: Table, other: Table, name: str, options: Options, questions: Que
             return other.at(sources[i]).where(int(at[0]))
         return table.grid.where(row, i if i < len(table.header) else keys[0][0].position, header[i])
 
-    separators = {table.grid.separator, other.grid.separator}
-    separator = "" if "" in separators else ";" if ";" in separators else table.grid.separator
+    separator = common_separator([table.grid, other.grid])
     grid = replace(table.grid, cells=cells, labels=labels, origin=origin, separator=separator)
     unmatched, unused = len(np.unique(ours[~found])), len(np.setdiff1d(theirs, ours))
     notes = [f'{count(len(added), "column")} came from "{name}", matched by {by}.']
@@ -118,12 +116,11 @@ def _keys(table: Table, other: Table, name: str, options: Options) -> Pairs:
 
 def _codes(pairs: Pairs) -> tuple[Codes, Codes]:
     """One code for each combination of labels, the same on both sides; -1 where a label is missing."""
-    n = len(pairs[0][0])
-    combined = np.zeros(n + len(pairs[0][1]))
-    for ours, theirs in pairs:
-        names = [unpadded(key(name)) for name in ours.labels.names + theirs.labels.names]
-        known = np.append(pd.factorize(np.array(names, dtype=object))[0], np.nan)
-        shifted = np.where(theirs.blank, -1, theirs.labels.codes + len(ours.labels.names))
-        codes = pd.factorize(combined * len(known) + known[np.concatenate([ours.labels.codes, shifted])])[0]
-        combined = np.where(codes < 0, np.nan, codes)
+
+    def alike(ours: Labels, theirs: Labels) -> Codes:
+        names = np.array([unpadded(key(name)) for name in ours.names + theirs.names], dtype=object)
+        places = np.r_[ours.codes, np.where(theirs.codes < 0, -1, theirs.codes + len(ours.names))]
+        return np.append(pd.factorize(names)[0], -1)[places]
+
+    codes, n = together(*(alike(ours.labels, theirs.labels) for ours, theirs in pairs)), len(pairs[0][0])
     return codes[:n], codes[n:]

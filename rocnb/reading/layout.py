@@ -91,11 +91,22 @@ class Layout:
         """The free columns that are named like a patient's number."""
         return [column for column in self.free if hints.names_patient(column.name)]
 
+    def cases(self) -> list[Column]:
+        """The case's column, or else those that may be it."""
+        return self.having("case") or self.patients()
+
+    def having(self, *roles: str) -> list[Column]:
+        """The columns of those of these roles that have one."""
+        return [self.columns[role] for role in roles if role in self.columns]
+
+    def identifies(self, column: Column) -> bool:
+        """Whether this is the column of cases or of clusters, in these rows or in others."""
+        return column.name in [each.name for each in self.having("case", "cluster")]
+
     @property
     def varying(self) -> list[Column]:
         """The reader, test and finding columns that tell a case's rows apart."""
-        found = (self.columns.get(role) for role in ("reader", "test", "finding"))
-        return [column for column in found if column and column.varies]
+        return [column for column in self.having("reader", "test", "finding") if column.varies]
 
     @property
     def used(self) -> list[Column]:
@@ -124,7 +135,7 @@ class Layout:
                 n = int(unsaved.sum())
                 self.ask(
                     f'In column "{column.name}", {count(n, "formula has", "formulas have")} no saved value, '
-                    f"starting at {column.where(int(unsaved.argmax()))}.\n"
+                    f"starting at {column.where(unsaved)}.\n"
                     "Open the workbook in Excel or LibreOffice and save it, which works them out."
                 )
 

@@ -7,7 +7,7 @@ import numpy as np
 from rocnb.errors import InputError
 from rocnb.reading.column import Column, Flags
 from rocnb.reading.missing import Missing, coded, distinct_gaps
-from rocnb.reading.numbers import Floats, Numbers, denoised, fault, numbers
+from rocnb.reading.numbers import Floats, Numbers, denoised, fault
 from rocnb.reading.options import typed
 from rocnb.reading.strays import strays
 
@@ -21,7 +21,7 @@ class Measurements(NamedTuple):
 
     @classmethod
     def of(cls, column: Column, missing: Missing) -> "Measurements":
-        found = numbers(column.distinct[1], separator=column.grid.separator)
+        found = column.parsed()
         return cls(found, denoised(found.values), distinct_gaps(column, missing.own_codes(column)))
 
     def checked(self, column: Column, missing: Missing, option: str) -> "Measurements":

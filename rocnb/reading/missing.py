@@ -57,7 +57,7 @@ def coded(column: Column, codes: Collection[str]) -> Flags:
     cells = column.distinct[1]
     if not codes:
         return np.zeros(len(cells), dtype=bool)
-    found = numbers(cells, separator=column.grid.separator)
+    found = column.parsed()
     same = np.isin(denoised(found.values), numbers(np.array(list(codes), dtype=object)).values)
     same[found.below + found.above] = False
     for i in np.flatnonzero(np.isnan(found.values) | bool(column.value_labels)):

@@ -110,6 +110,11 @@ def numbers(cells: Cells, *, separator: str = "", whole: bool = False) -> Number
     return found
 
 
+def number(typed: str) -> Numbers:
+    """One number, as it was typed after an option."""
+    return numbers(np.array([typed], dtype=object))
+
+
 def lists(cells: Cells, values: Floats, sizes: Codes, separator: str) -> dict[int, str]:
     """The cells such as "4,3" that may be two ratings, and not a number with a decimal comma."""
     if len(cells) > 1000:

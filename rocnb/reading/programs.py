@@ -1,19 +1,30 @@
 """The files of JAFROC and iMRMC, which keep truth apart from the reads, laid out as long tables."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rocnb.errors import InputError
 from rocnb.reading.cells import key, squash, text
-from rocnb.reading.grid import SEARCHED, Grid, letters, rectangle
+from rocnb.reading.grid import SEARCHED, Grid, rectangle
 
 _SHEETS = {"truth": "truth", "tp": "tp", "ll": "tp", "fp": "fp", "nl": "fp"}
 _IMRMC = ["readerid", "caseid", "modalityid", "score"]
 _LONGEST_HEADER = 2000  # lines of prose in an iMRMC file
 
-Read = tuple[str, str, str, Any, str]  # reader, test, case, score, and where the score is
+
+class Read(NamedTuple):
+    reader: str
+    test: str
+    case: str
+    grid: Grid  # and the row and column of the score in it
+    row: int
+    column: int
+
+    @property
+    def place(self) -> str:
+        return self.grid.where(self.row, self.column, "" if self.grid.sheet else "score")
 
 
 def is_jafroc(sheets: Iterable[str]) -> bool:
@@ -40,25 +51,22 @@ def unpack_jafroc(grids: list[Grid]) -> Grid:
     truth = {case: int(int(lesion) > 0) for case, lesion in lesions.items()}
 
     reads: list[Read] = []
-    marks: dict[str, set[str]] = {how: set() for how in sheets["truth"].marked}
     for kind, diseased, rating in (("fp", 0, 3), ("tp", 1, 4)):
         for number, row in _rows(sheets[kind], rating + 1):
             reader, test, case = map(text, row[:3])
-            place = f'sheet "{sheets[kind].sheet}", row {number}, column {letters(rating)}'
+            reads.append(read := Read(reader, test, case, sheets[kind], number - 1, rating))
             if truth.get(key(case), diseased) != diseased:
                 if not diseased:
                     raise _free_response(f"diseased case {case} has a false-positive mark")
-                raise InputError(f"Case {case} has no lesion, but one is rated in {place}.\nCorrect either.")
-            reads.append((reader, test, case, row[rating], place))
-            for how, rows in sheets[kind].marked.items():
-                if number - 1 in rows:
-                    marks[how].add(place)
+                raise InputError(
+                    f"Case {case} has no lesion, but one is rated in {read.place}.\nCorrect either."
+                )
     if not paradigm:
         if len({read[:3] for read in reads}) < len(reads):
             raise _free_response("a reader has marked one case several times")
         if len(reads) < len({read[:2] for read in reads}) * len(truth):
             raise _free_response("some cases have no mark")
-    return _long(reads, truth, "a JAFROC workbook", (), marks)
+    return _long(reads, truth, "a JAFROC workbook")
 
 
 def unpack_imrmc(grid: Grid) -> Grid:
@@ -80,9 +88,8 @@ def unpack_imrmc(grid: Grid) -> Grid:
             if key(text(truth.setdefault(key(case), score))) != key(text(score)):
                 raise InputError(f"Case {case} has two truth rows, which differ.\nKeep the right one.")
         elif reader or case or test:
-            reads.append((reader, test, case, score, grid.where(i, columns[3], "score")))
-    marks = {how: {grid.where(i, columns[3], "score") for i in rows} for how, rows in grid.marked.items()}
-    return _long(reads, truth, "an iMRMC file", grid.notes, marks)
+            reads.append(Read(reader, test, case, grid, i, columns[3]))
+    return _long(reads, truth, "an iMRMC file", grid.notes)
 
 
 def _imrmc_start(grid: Grid) -> tuple[int, list[int], bool] | None:
@@ -120,22 +127,27 @@ def _free_response(reason: str) -> InputError:
     )
 
 
-def _long(
-    reads: list[Read], truth: dict[str, Any], kind: str, notes: Iterable[str], marks: dict[str, set[str]]
-) -> Grid:
+def _long(reads: list[Read], truth: dict[str, Any], kind: str, notes: Iterable[str] = ()) -> Grid:
     """Cases keep the order of the truth rows, so that a study resamples alike in every format."""
     rank = {case: i for i, case in enumerate(truth)}
-    for *_, case, _, place in reads:
-        if key(case) not in rank:
-            raise InputError(f'Case "{case}" is rated in {place}, but has no truth.\nAdd its truth row.')
-    reads = sorted(reads, key=lambda read: rank[key(read[2])])
-    rows = [(case, truth[key(case)], reader, test, score) for reader, test, case, score, _ in reads]
+    if lost := next((one for one in reads if key(one.case) not in rank), None):
+        raise InputError(
+            f'Case "{lost.case}" is rated in {lost.place}, but has no truth.\nAdd its truth row.'
+        )
+    reads = sorted(reads, key=lambda read: rank[key(read.case)])
+    rows = [(case, truth[key(case)], who, test, grid.cells[i, j]) for who, test, case, grid, i, j in reads]
     notes = [*notes, f"The data were read from {kind}."]
-    if unread := len(truth) - len({key(read[2]) for read in reads}):
+    if unread := len(truth) - len({key(read.case) for read in reads}):
         notes.append(
             f"Of the cases with a reference standard, {unread:,} had no reads and could not be analysed."
         )
     cells = rectangle([("case", "truth", "reader", "test", "score"), *rows])
-    places = ["the header", *(read[4] for read in reads)]
-    marked = {how: np.flatnonzero(np.isin(places, list(where))) for how, where in marks.items()}
-    return Grid(cells, origin=lambda row, _: places[row], marked=marked, notes=tuple(notes))
+    marked = {
+        how: 1 + np.flatnonzero([read.row in read.grid.marked[how] for read in reads])
+        for how in (reads[0].grid.marked if reads else ())
+    }
+
+    def origin(row: int, _: int) -> str:
+        return reads[row - 1].place if row else "the header"
+
+    return Grid(cells, origin=origin, marked=marked, notes=tuple(notes))

@@ -27,9 +27,7 @@ _ANSWERS = (
 
 def settle_repeats(layout: Layout, counts: Counts) -> Counts:
     """The counts with one row for each study and test, in the way that --repeats says."""
-    column, how = layout.columns.get(counts.unit), key(layout.options.repeats)
-    if how not in ("", "add", "separate"):
-        raise InputError(f'--repeats is "{layout.options.repeats}".\nUse add or separate.')
+    column, how = layout.columns.get(counts.unit), layout.options.repeats
     if counts.unit != "study" or not column:
         layout.options.refuse(["repeats"], "the rows are not named as studies")
     if not column:

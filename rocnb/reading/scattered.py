@@ -1,7 +1,6 @@
 """A case with entries in different rows: the truth typed once, or a row for each visit, as in REDCap."""
 
 import numpy as np
-import pandas as pd
 
 from rocnb.indexing import Codes
 from rocnb.reading import hints, identifiers
@@ -10,6 +9,7 @@ from rocnb.reading.column import Column, Flags
 from rocnb.reading.layout import Layout
 from rocnb.reading.missing import gaps
 from rocnb.reading.options import typed
+from rocnb.reading.owners import first_row, together
 from rocnb.text import count, were
 
 
@@ -26,17 +26,15 @@ def gather(layout: Layout) -> None:
 
 def _share_among_reads(layout: Layout, untold: Flags) -> None:
     """What is known of a case is often typed on just one of its rows."""
-    cases = [layout.columns["case"]] if "case" in layout.columns else layout.patients()
-    if len(cases := [column for column in cases if column.repeats]) != 1:
+    if len(cases := [column for column in layout.cases() if column.repeats]) != 1:
         return
     owner = _owner(cases[0], layout.columns.get("cluster"))
     shared = [column for column in layout.free if not holds_calls(layout, column)]
     sources = {column: _sole(owner, column, column.blank) for column in shared}
     truth = layout.columns["truth"]
     if finding := layout.columns.get("finding"):  # each has a truth of its own
-        pairs = owner * len(owner) + finding.labels.codes
-        owner = pd.factorize(np.where((owner < 0) | finding.blank, np.nan, pairs))[0]
-    sources[truth] = source = np.where(untold, _first(owner, ~untold), np.arange(len(owner)))
+        owner = together(owner, finding.labels.codes)
+    sources[truth] = source = np.where(untold, first_row(owner, ~untold), np.arange(len(owner)))
     if n := int((untold & ~untold[source]).sum()):
         layout.notes.append(
             f"{count(n, 'row')} with no reference standard {were(n)} given that of the same case."
@@ -51,7 +49,7 @@ def _merge_visits(layout: Layout, untold: Flags) -> None:
     if not (untold & scored).any() or not (~untold & np.any(absent, axis=0)).any():
         return
     truth = layout.columns["truth"]
-    stated = [layout.columns[role] for role in ("case", "cluster") if role in layout.columns]
+    stated = layout.having("case", "cluster")
     for column in stated + layout.patients() + identifiers.repeating(layout.free, [truth]):
         owner = _owner(column, layout.columns.get("cluster"))
         # Rows that each hold a truth and the same test's result are lesions, each with a truth of its own.
@@ -67,8 +65,7 @@ def _merge_visits(layout: Layout, untold: Flags) -> None:
     if column not in stated and not hints.names_identifier(column.name):
         layout.ask(
             f'{count(filled.sum(), "row")} with a result but no truth share "{column.name}" with a row that '
-            "has "
-            f"the truth.\nIf that column names the patient, use --case {typed(column.name)}; if not, "
+            f"has the truth.\nIf that column names the patient, use --case {typed(column.name)}; if not, "
             f"--ignore {typed(column.name)}"
         )
     own = np.arange(len(owner))
@@ -78,8 +75,8 @@ def _merge_visits(layout: Layout, untold: Flags) -> None:
     once = np.all([np.bincount(owner + 1, ~gone)[owner + 1] <= 1 for gone in absent], axis=0) & (owner >= 0)
     once &= np.isin(owner, owner[filled])
     for each, gone in zip(layout.results, absent, strict=True):
-        sources[each.column] = np.where(once & gone, _first(owner, ~gone), own)
-    first = _first(owner, scored)
+        sources[each.column] = np.where(once & gone, first_row(owner, ~gone), own)
+    first = first_row(owner, scored)
     spare = np.where(once, first != own, ~scored & scored[first] & (untold | np.isin(owner, owner[filled])))
     layout.notes.append(
         f"For {count(len(np.unique(owner[filled])), 'case')}, the reference standard and the result were in "
@@ -91,21 +88,11 @@ def _merge_visits(layout: Layout, untold: Flags) -> None:
 def _owner(case: Column, cluster: Column | None) -> Codes:
     """Whose row each is, or -1. Lesions may be numbered afresh for each patient."""
     codes = identifiers.codes_of(case)
-    if cluster is None or cluster.blank.any():
-        return codes
-    return pd.factorize(np.where(codes < 0, np.nan, cluster.labels.codes * len(codes) + codes))[0]
-
-
-def _first(owner: Codes, chosen: Flags) -> Codes:
-    """For each row, its owner's first row among those chosen; or itself, if there is none."""
-    rows = np.flatnonzero(chosen & (owner >= 0))[::-1]
-    first = np.full(owner.max() + 2, -1)
-    first[owner[rows]] = rows
-    return np.where(first[owner] < 0, np.arange(len(owner)), first[owner])
+    return codes if cluster is None or cluster.blank.any() else together(codes, cluster.labels.codes)
 
 
 def _sole(owner: Codes, column: Column, absent: Flags) -> Codes:
     """For each absent cell, a row that has its owner's only value; for any other cell, its own row."""
-    first, codes = _first(owner, ~absent), column.labels.codes
+    first, codes = first_row(owner, ~absent), column.labels.codes
     mixed = np.isin(owner, owner[~absent & (codes != codes[first])])
     return np.where(absent & ~mixed, first, np.arange(len(owner)))

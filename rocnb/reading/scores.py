@@ -10,7 +10,8 @@ from rocnb.reading.cells import MISSING, dash, first_spellings, key, meaning, te
 from rocnb.reading.column import Column
 from rocnb.reading.layout import Layout
 from rocnb.reading.missing import coded
-from rocnb.reading.numbers import Floats, Numbers, denoised, fault, is_number, lists, numbers
+from rocnb.reading.numbers import Floats, Numbers, denoised, fault, is_number, lists, number
+from rocnb.reading.options import each_typed
 from rocnb.reading.options import typed as quote
 from rocnb.reading.strays import strays
 from rocnb.text import count, listing, quoted, were
@@ -33,12 +34,10 @@ class Scores:
     ) -> None:
         self.column, self.ask, order = column, layout.ask, layout.order
         self.codes, self.cells = column.distinct
-        codes, self.vouched = (
-            layout.missing.codes(name, column.name),
-            layout.missing.vouches(name, column.name),
-        )
+        codes = layout.missing.codes(name, column.name)
+        self.vouched = layout.missing.vouches(name, column.name)
         self.scope = f"{name}=" if len(layout.results) > 1 and not layout.results[0].reader else ""
-        found = numbers(self.cells, separator=column.grid.separator)
+        found = column.parsed()
         self.name, self.risk = f'"{name}"', risk
         self.sizes = np.bincount(self.codes)
         self.values = found.values  # nan where missing
@@ -97,7 +96,7 @@ class Scores:
         named = {key(word): value for value, word in self.words.items()}
         if key(typed) in named:
             return named[key(typed)]
-        found = numbers(np.array([typed], dtype=object))
+        found = number(typed)
         value = float(denoised(found.values)[0])
         if np.isnan(value) or found.below or found.above or (self.ordered and value not in self.words):
             use = quoted(self.words.values(), word="or") if self.ordered else "a plain number, such as 4.8"
@@ -177,11 +176,8 @@ class Scores:
         self.values[list(words)], self.guessed, self.ordered = list(words), True, True
 
     def _measure(self, found: Numbers) -> None:
-        if (
-            listed := {}
-            if self.vouched
-            else lists(self.cells, self.values, self.sizes, self.column.grid.separator)
-        ):
+        separator = self.column.grid.separator
+        if not self.vouched and (listed := lists(self.cells, self.values, self.sizes, separator)):
             self.faults[list(listed)] = list(listed.values())
             self.values[list(listed)] = np.nan
         elif found.decimal_commas:
@@ -211,10 +207,10 @@ class Scores:
             if low < odd[0] < high
             else "apart from the other results"
         )
-        codes = " ".join(f"--missing {quote(f'{self.scope}{x:.12g}')}" for x in odd)
+        codes = each_typed("missing", (f"{self.scope}{x:.12g}" for x in odd))
         self.ask(
             f"{self.name} has {found}, {unlike} ({low:.6g} to {high:.6g}), starting at "
-            f"{self.column.where(int(cells[self.codes].argmax()))}.\n"
+            f"{self.column.where(cells[self.codes])}.\n"
             f"If that is a code for no result, use {codes}; if it is a real value, "
             f"--missing {quote(self.scope + 'none')}"
         )
@@ -272,11 +268,9 @@ def _by_number(words: Iterable[str]) -> list[str]:
         int(found[1]): label for label in labels if (found := re.fullmatch(r"[^\d<>≤≥]*(\d)(?: \D*)?", label))
     }
     whole = len(steps) == len(labels) > 2 and not any(map(is_number, labels))
-    return (
-        [steps[step] for step in sorted(steps)]
-        if whole and not _NO_ANSWER.search(key(steps[max(steps)]))
-        else []
-    )
+    if not whole or _NO_ANSWER.search(key(steps[max(steps)])):
+        return []
+    return [steps[step] for step in sorted(steps)]
 
 
 def _hundredth(values: Floats | float) -> Floats:

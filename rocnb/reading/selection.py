@@ -1,5 +1,7 @@
 """--where: the rows to analyse."""
 
+import numpy as np
+
 from rocnb.errors import InputError
 from rocnb.reading import hints
 from rocnb.reading.column import Column
@@ -29,17 +31,16 @@ def select(layout: Layout) -> None:
 
 def printable(layout: Layout, condition: Condition) -> str:
     """A condition as it was typed; or nothing, if it picks cases by their identifiers."""
-    columns = [layout.columns[role].name for role in ("case", "cluster") if role in layout.columns]
-    private = any(each.name in columns or hints.names_identifier(each.name) for each in condition.columns)
+    # A rule may well compare a measurement, which has as many values as a column of names.
+    private = any(_identifies(layout, each, numbers_too=False) for each in condition.columns)
     return "" if private else condition.typed
 
 
-def _identifies(layout: Layout, column: Column) -> bool:
-    if column in (layout.columns.get("case"), layout.columns.get("cluster")) or hints.names_identifier(
-        column.name
-    ):
+def _identifies(layout: Layout, column: Column, *, numbers_too: bool = True) -> bool:
+    """By its role or its heading; or by having a value of its own for a good share of the rows."""
+    if layout.identifies(column) or hints.names_identifier(column.name):
         return True
-    scored = column in [each.column for each in layout.results]
-    return len(column.labels.names) > max(len(column) / 4, 5) and not (
-        scored or hints.names_measurement(column.name)
-    )
+    if hints.names_measurement(column.name) or column in [each.column for each in layout.results]:
+        return False
+    many = len(column.labels.names) > max(len(column) / 4, 5)
+    return many and (numbers_too or np.isnan(column.numbers[~column.blank]).mean() > 0.5)

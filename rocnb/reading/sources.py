@@ -1,6 +1,7 @@
 """The one table that the data make: a file, several stacked, or a folder's, with any others joined on."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -13,7 +14,7 @@ import numpy as np
 from rocnb.errors import InputError
 from rocnb.reading.cells import squash, text
 from rocnb.reading.files import ENDINGS, File, Source, load
-from rocnb.reading.grid import Grid, check_limit
+from rocnb.reading.grid import Grid, check_limit, common_separator
 from rocnb.reading.join import join
 from rocnb.reading.layout import CONDITION, FILE, MODALITY, NAMES
 from rocnb.reading.options import Options
@@ -55,7 +56,7 @@ def open_data(sources: Sources, options: Options, joined: Sources | None, questi
         _ask_about_copies([file for file, _ in opened], questions)
     table = opened[0][1] if len(opened) == 1 else _stack(opened)
     for file, other in others:
-        table = join(table, other, file.name or "the joined table", options, questions)
+        table = join(table, other, file.name or "the joined table", options)
     checksums = "".join(file.checksum for file in files)
     checksum = checksums if len(checksums) <= 64 else hashlib.sha256(checksums.encode()).hexdigest()
     stacked = len(opened) > 1
@@ -112,7 +113,7 @@ def _without_marked(table: Table, options: Options, questions: Questions) -> Tab
         if not (n := int(marked.sum())):
             continue
         if not options.hidden:
-            first = table.at(0).where(int(marked.argmax())).partition(", column")[0]
+            first = table.at(0).where(marked).partition(", column")[0]
             questions.ask(
                 f"{count(n, 'row')} of the {len(marked):,} {'is' if n == 1 else 'are'} {how}"
                 f"{' or filtered out' if how == 'hidden' else ''}, starting at {first}.\n"
@@ -172,10 +173,9 @@ def _stack(opened: list[tuple[File, Table]]) -> Table:
         source = taken[i][row - starts[i]] if row else tables[i].header_row
         return tables[i].grid.where(source, positions[i][column] or 0, header[column])
 
-    separators = {table.grid.separator for table in tables}
-    separator = "" if "" in separators else ";" if ";" in separators else min(separators)
+    separator = common_separator([table.grid for table in tables])
     grid = Grid(cells, separator=separator, labels=labels, origin=origin, weight=tables[0].grid.weight)
-    notes = (f"The rows of {len(files):,} files were stacked.", *_file_notes(names, tables))
+    notes = (f"The rows of {len(files):,} files were stacked.", *_file_notes(tables))
     left_out = {reason: np.array(lost) for reason, lost in dropped.items()}
     return Table(grid, tuple(header), tiers, 0, np.concatenate(rows), notes, left_out, doubts)
 
@@ -203,12 +203,7 @@ def _file_names(files: list[File]) -> list[str]:
     return names
 
 
-def _file_notes(names: list[str], tables: list[Table]) -> Iterable[str]:
+def _file_notes(tables: list[Table]) -> Iterable[str]:
     """Each note once, with how many files it is true of. A file may be named after a patient."""
-    whose: dict[str, list[str]] = {}
-    for name, table in zip(names, tables, strict=True):
-        for note in table.notes:
-            whose.setdefault(note, []).append(name)
-    for note, each in whose.items():
-        where = "each file" if len(each) == len(names) else count(len(each), "file")
-        yield f"In {where}, {note[0].lower()}{note[1:]}"
+    for note, n in Counter(note for table in tables for note in table.notes).items():
+        yield f"In {'each file' if n == len(tables) else count(n, 'file')}, {note[0].lower()}{note[1:]}"

@@ -55,14 +55,14 @@ def set_aside(layout: Layout) -> None:
             condition = " and ".join(f"{naming.name} != {label}" for label in strange[:12])
             layout.ask(
                 f'Column "{naming.name}" has {quoted(strange)} among its numbers, starting at '
-                f"{naming.where(int(rows.argmax()))}, so such a row may sum up others.\n"
+                f"{naming.where(rows)}, so such a row may sum up others.\n"
                 f"Leave such rows out with --where {typed(condition)}, or say that each is a case with "
                 "--count none"
             )
             plain |= rows
     if n := int(doubtful.sum()):
         layout.ask(
-            f"{count(n, 'row')}, starting at {results[0].where(int(doubtful.argmax()))}, "
+            f"{count(n, 'row')}, starting at {results[0].where(doubtful)}, "
             f"{'holds' if n == 1 else 'hold'} the sum, mean or spread of the rows above.\n"
             "Delete such rows, or say that each is a case with --count none"
         )
@@ -91,7 +91,7 @@ def _naming_column(layout: Layout) -> Column | None:
     """The column that numbers the cases: by its role, its heading, or its place at the left."""
     first = next(column for column in layout.table.columns if column.labels.names)
     likely = first not in layout.used and len(first.labels.names) >= len(first) / 4
-    stated = [layout.columns[role] for role in ("case", "cluster") if role in layout.columns]
+    stated = layout.having("case", "cluster")
     others = [first] if likely and not hints.names_measurement(first.name) else []
     numbered = (
         each for each in (*stated, *layout.patients(), *others) if (~each.blank & ~_alien(each)).mean() >= 0.6

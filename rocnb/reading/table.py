@@ -36,16 +36,11 @@ class Table:
 
     @cached_property
     def columns(self) -> list[Column]:
-        return [
-            Column(
-                name,
-                self.grid,
-                self.sources.get(i, self.rows),
-                np.broadcast_to(np.intp(i), self.rows.shape),
-                self.header,
-            )
-            for i, name in enumerate(self.header)
-        ]
+        def column(i: int, name: str) -> Column:
+            places = np.broadcast_to(np.intp(i), self.rows.shape)
+            return Column(name, self.grid, self.sources.get(i, self.rows), places, self.header)
+
+        return [column(i, name) for i, name in enumerate(self.header)]
 
     def take(self, chosen: Flags | Codes) -> "Table":
         sources = {i: rows[chosen] for i, rows in self.sources.items()}
@@ -81,15 +76,11 @@ class Table:
                 return found[0]
         return None
 
-    def position(self, name: str) -> int:
-        """As `find`, for a column that must be there."""
-        found = self.find(name)
-        if found is None:
-            raise InputError(f'There is no column "{name}".{suggestion(name, self.names)}\n{self.listing()}')
-        return found
-
     def column(self, name: str) -> Column:
-        return self.at(self.position(name))
+        """The column with this name, which must be there."""
+        if (found := self.find(name)) is None:
+            raise InputError(f'There is no column "{name}".{suggestion(name, self.names)}\n{self.listing()}')
+        return self.at(found)
 
     def listing(self) -> str:
         """A sentence naming the columns, for a refusal."""

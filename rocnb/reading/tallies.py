@@ -15,7 +15,7 @@ from rocnb.reading.column import Column, duplicated
 from rocnb.reading.grid import check_limit
 from rocnb.reading.layout import NAMES, Layout, Results
 from rocnb.reading.numbers import denoised, fault, is_number, numbers
-from rocnb.reading.options import SIDES, Options, typed
+from rocnb.reading.options import Options, typed
 from rocnb.text import count, quoted, were
 
 RATING = (*NAMES["score"], "category", "grade", "confidence", "result", "test result", "bi-rads")
@@ -96,7 +96,7 @@ def expand_tallies(layout: Layout) -> None:
 def _order(rating: Column, truth: Column, sizes: Codes, options: Options) -> list[str]:
     """Worded ratings rank as the table has them only if the counts bear that out at every step."""
     present = [word for word in rating.labels.names if key(word) not in MISSING]
-    stated = {key(label): side for side, label in options.given(SIDES)}
+    stated = options.sides
     ill = [name for name in truth.labels.names if stated.get(key(name), meaning(name)) == "positive"]
     rows = [rating.labels.among([word]) for word in present]
     shares = [sizes[own & truth.labels.among(ill)].sum() / n for own in rows if (n := sizes[own].sum())]
@@ -214,7 +214,7 @@ def _ratings_across(layout: Layout) -> Tallies | None:
 
 def _sides(labels: list[str], options: Options) -> list[int]:
     """The places of the labels that name truth states, if they name both. Here "n" is a count, not "no"."""
-    stated = {key(label): side for side, label in options.given(SIDES)}
+    stated = options.sides
     keys = {i: key(label) for i, label in enumerate(labels) if key(label) != "n"}
     sides = {i: stated.get(label) or meaning(label) for i, label in keys.items()}
     if len(sides) == 2 and stated.keys() & keys.values():

@@ -135,7 +135,7 @@ def _implied(rest: list[str], stated: Sides, plain: Sides) -> Sides:
 
 def _unclear(column: Column, unclear: list[str], sizes: dict[str, int], *, some_known: bool) -> InputError:
     def first(label: str) -> str:
-        return column.where(int(column.labels.among([label]).argmax()))
+        return column.where(column.labels.among([label]))
 
     head = f'Column "{column.name}" holds'
     if len(sizes) > MOST_LABELS:

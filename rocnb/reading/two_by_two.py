@@ -152,11 +152,8 @@ def _sums(counts: Floats, totals: Flags) -> Flags:
     """The rows that add up a run of others: just above, just below, or after an earlier such run."""
     sums = totals.copy()
     for step in (1, -1):
-        seen, starts = (
-            {tuple(np.zeros(4)): 0},
-            [np.zeros(4)],
-        )  # the running total after each row, and where runs start
-        running = np.zeros(4)
+        running, starts = np.zeros(4), [np.zeros(4)]  # the total so far, and where runs start
+        seen = {tuple(running): 0}  # how many rows made each running total
         for i in np.arange(len(counts))[::step]:
             own = np.nan_to_num(counts[i])
             rows = seen[tuple(running)]
@@ -181,7 +178,7 @@ def _tests(layout: Layout, counts: Counts) -> Counts:
     if not (column and column.varies):
         layout.options.refuse(["reference"], "there is only one test")
         return counts
-    column.refuse(np.where(column.blank, "names no test", ""), "Say which test each row is for.")
+    column[column.blank].refuse("names no test", "Say which test each row is for.")
     names = tuple(column.labels.names)
     layout.notes += column.spelling_notes()
     equal = counts.shared_cases is None and len(np.unique(counts.sizes, axis=0)) == 1

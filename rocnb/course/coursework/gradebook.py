@@ -112,7 +112,7 @@ def _read(path: Path, expected: list[str]) -> tuple[dict[str, list[str]], dict[t
             )
     try:
         table, _ = whole_table(path, ["id", "student", "status", "total"])
-        table.position("student")
+        table.column("student")
         names = {table.find(name): name for name in expected}
     except InputError as problem:
         raise InputError(f'"{path}" cannot be read, so it was left as it is.\n{problem}') from None
