@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from rocnb.errors import InputError
-from rocnb.text import count, listing
+from rocnb.errors import InputError, suggestion
+from rocnb.text import count, listing, quoted
 
 Codes = NDArray[np.intp]
 
@@ -39,6 +39,27 @@ def coded(role: str, labels: Any, n: int, default: str = "") -> Coded:
     if column.shape != (n,) or pd.isna(column).any():
         raise InputError(f"{role} must have a label for each of the {count(n, 'read')}.")
     return Coded(*pd.factorize(column))
+
+
+def compact(codes: Codes) -> tuple[Codes, Codes]:
+    """The codes in use, and each entry renumbered among them."""
+    used = np.bincount(codes) > 0
+    return np.flatnonzero(used), (np.cumsum(used) - 1)[codes]
+
+
+def find(typed: object, names: tuple[str, ...], kind: str) -> str:
+    """The test, reader or algorithm that the user means, whatever its letter case."""
+    text = str(typed).strip()
+    matches = [text] if text in names else [name for name in names if name.casefold() == text.casefold()]
+    if len(matches) != 1:
+        raise InputError(
+            f'There is no {kind} "{text}".{suggestion(text, names)}\nUse {quoted(names, word="or")}.'
+        )
+    return matches[0]
+
+
+def position(name: str, names: tuple[str, ...], kind: str) -> int:
+    return names.index(name if name in names else find(name, names, kind))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,86 +1,22 @@
-"""The two shapes of data: case-level reads (`Study`) and 2x2 tables (`Counts`)."""
+"""Case-level reads: `Study`, and what it may know of its cases."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, field, replace
-from enum import IntEnum
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rocnb.errors import InputError, suggestion
-from rocnb.indexing import Coded, Codes, Index, coded
-from rocnb.text import MINUS, count, listing, quoted, were
+from rocnb.errors import InputError
+from rocnb.indexing import Coded, Codes, Index, coded, compact, position
+from rocnb.study.intake import Intake
+from rocnb.study.scale import Scale
+from rocnb.text import count, listing
 
 NO_GROUP = "not recorded"
-
-
-class Rule(str):
-    """What counts as positive, in full; and `short`, with only the digits that tell the results apart."""
-
-    short: str
-
-
-@dataclass(frozen=True)
-class Scale:
-    """How the stored scores of one test or algorithm, where higher always means disease, were written."""
-
-    lower: bool = False  # lower meant disease, so the stored scores are negated
-    declared: bool = False  # the user stated the direction
-    words: Mapping[float, str] = field(default_factory=dict)  # stored score -> "equivocal", "<0.01"
-    threshold: float | None = None  # the stored score from which a result is positive, chosen in advance
-    risk: bool = False  # the scores are predicted risks
-    call: str = ""  # the scores are the readers' own yes or no, and this made one a yes: "recall = 1"
-    further: tuple[float, ...] = ()  # other cut-offs chosen in advance; `threshold` is the primary one
-    strict: Mapping[float, float] = field(default_factory=dict)  # cut-off -> the score that it lies just over
-
-    @property
-    def cutoffs(self) -> tuple[float, ...]:
-        """All that were chosen in advance, the primary first."""
-        return () if self.threshold is None else (self.threshold, *self.further)
-
-    def label(self, score: float) -> str:
-        """A stored score in the user's units or words."""
-        value = -score if self.lower else score
-        return self.words.get(score) or f"{MINUS if value < 0 else ''}{abs(value):.12g}"
-
-    def rule(self, cutoff: float) -> str:
-        """What counts as positive at a stored cut-off: "≥ 4.8", "≤ 28", "equivocal or higher", "> 37"."""
-        if self.call:
-            return self.call
-        if cutoff in self.strict:
-            return f"{'<' if self.lower else '>'} {self.label(self.strict[cutoff])}"
-        if cutoff in self.words:
-            return f"{self.words[cutoff]} or {'lower' if self.lower else 'higher'}"
-        return f"{'≤' if self.lower else '≥'} {self.label(cutoff)}"
-
-
-@dataclass(frozen=True)
-class Intake:
-    """What happened between the file and the study, for the report. It never names a case."""
-
-    source: str = ""  # the file's name, without its folder
-    checksum: str = ""  # SHA-256 of the file
-    provenance: str = ""  # for an example: a sentence giving its source, or saying that it is simulated
-    rows: int = 0  # data rows found
-    truth_column: str = ""
-    positive: tuple[str, ...] = ()  # the labels that meant disease
-    negative: tuple[str, ...] = ()
-    left_out: Mapping[str, int] = field(default_factory=dict)  # reason -> rows dropped whole
-    blank_scores: Mapping[str, int] = field(default_factory=dict)  # test -> results missing in kept rows
-    notes: tuple[str, ...] = ()  # one sentence for each recoding, with its count
-    in_conditions: tuple[str, ...] = ()  # the columns that rules, or the validation rows, depend on
-
-    def account(self) -> str:
-        """A sentence on the rows that were left out, if any were."""
-        if not (total := sum(self.left_out.values())):
-            return ""
-        why = listing(f"{reason} (n = {n:,})" for reason, n in self.left_out.items())
-        return f"Of {count(self.rows, 'row')} of data, {total:,} {were(total)} left out: {why}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +46,7 @@ class Findings:
         return self.subject if self.cluster is None else self.cluster
 
     def __getitem__(self, cases: Codes) -> Findings:
-        used, finding = _compact(self.finding[cases])
+        used, finding = compact(self.finding[cases])
         cluster = None if self.cluster is None else self.cluster[cases]
         return Findings(
             tuple(self.names[i] for i in used), finding, self.subject[cases], cluster, self.scales
@@ -330,17 +266,23 @@ class Study:
             return ()
         return tuple(name for name, has in zip(self.groups, ill, strict=True) if has)
 
+    def _taking(self, reads: Codes | NDArray[np.bool_]) -> Study:
+        """With these reads, in this order, and nothing renumbered."""
+        each = {name: getattr(self, name)[reads] for name in ("test", "reader", "case", "score")}
+        group = None if self.group is None else self.group[reads]
+        return replace(self, **each, group=group, calls=self.calls and self.calls.of(reads))
+
     def where(self, keep: NDArray[np.bool_]) -> Study:
         """The study of the chosen reads. Cases, tests, readers and groups left with none are dropped."""
-        cases, case = _compact(self.case[keep])
-        tests, test = _compact(self.test[keep])
-        readers, reader = _compact(self.reader[keep])
-        groups, group = ((), None) if self.group is None else _compact(self.group[keep])
+        cases, case = compact(self.case[keep])
+        tests, test = compact(self.test[keep])
+        readers, reader = compact(self.reader[keep])
+        groups, group = ((), None) if self.group is None else compact(self.group[keep])
         names = tuple(self.readers[i] for i in readers)
         return replace(
             self,
             truth=self.truth[cases],
-            cluster=None if self.cluster is None else _compact(self.cluster[cases])[1],
+            cluster=None if self.cluster is None else compact(self.cluster[cases])[1],
             covariates={name: each[cases] for name, each in self.covariates.items()},
             calls=self.calls and self.calls.of(keep),
             findings=self.findings and self.findings[cases],
@@ -363,11 +305,11 @@ class Study:
         """The part of the study with these tests, these readers, or this group."""
         keep = np.ones(len(self.score), dtype=bool)
         if tests:
-            keep &= np.isin(self.test, [_position(name, self.tests, "test") for name in tests])
+            keep &= np.isin(self.test, [position(name, self.tests, "test") for name in tests])
         if readers:
-            keep &= np.isin(self.reader, [_position(name, self.readers, "reader") for name in readers])
+            keep &= np.isin(self.reader, [position(name, self.readers, "reader") for name in readers])
         if group:
-            keep &= self.group == _position(group, self.groups, "group")
+            keep &= self.group == position(group, self.groups, "group")
         return self.where(keep)
 
     def of_finding(self, name: str) -> Study:
@@ -376,14 +318,14 @@ class Study:
             raise InputError(
                 f'The study has no findings, so "{name}" cannot be chosen.\nRead it with finding=.'
             )
-        position = _position(name, self.findings.names, "finding")
+        place = position(name, self.findings.names, "finding")
         # A yes stays a yes, even for a finding that nobody reported.
         scales = {
             who or test: replace(self.scale(test, who), threshold=self.threshold(test, who))
             for test, who in self._yes
         }
-        own = self.findings.scales.get(self.findings.names[position], {})
-        part = self.where(self.findings.finding[self.case] == position)
+        own = self.findings.scales.get(self.findings.names[place], {})
+        part = self.where(self.findings.finding[self.case] == place)
         cluster = None if self.findings.cluster is None else part.cluster
         return replace(part, cluster=cluster, scales={**self.scales, **scales, **own})
 
@@ -406,19 +348,10 @@ class Study:
 
     def with_reference(self, name: str) -> Study:
         """The same study, with this test first."""
-        first = _position(name, self.tests, "test")
+        first = position(name, self.tests, "test")
         test = np.where(self.test == first, 0, self.test + (self.test < first))
-        order = np.argsort(test, kind="stable")
-        return replace(
-            self,
-            test=test[order],
-            reader=self.reader[order],
-            case=self.case[order],
-            score=self.score[order],
-            group=None if self.group is None else self.group[order],
-            calls=self.calls and self.calls.of(order),
-            tests=(self.tests[first], *self.tests[:first], *self.tests[first + 1 :]),
-        )
+        tests = (self.tests[first], *self.tests[:first], *self.tests[first + 1 :])
+        return replace(self, test=test, tests=tests)._taking(np.argsort(test, kind="stable"))
 
     def with_test(self, name: str, score: ArrayLike, scale: Scale | None = None) -> Study:
         """The study with one more test, or with new results for one that it has.
@@ -434,29 +367,16 @@ class Study:
         if scores.shape != self.truth.shape or np.isnan(scores).all():
             raise InputError(f'"{name}" needs a score, or nan, for each of {count(len(self.truth), "case")}.')
         tests = self.tests if name in self.tests else (*self.tests, name)
-        cases, others = np.flatnonzero(~np.isnan(scores)), self.test != tests.index(name)
-        test = np.concatenate([self.test[others], np.full(len(cases), tests.index(name))])
-        order = np.argsort(test, kind="stable")
-        case = np.concatenate([self.case[others], cases])[order]
-        group = None
-        if self.group is not None:
-            of_case = np.zeros(len(self.truth), dtype=np.intp)
-            of_case[self.case] = self.group
-            group = np.concatenate([self.group[others], of_case[cases]])[order]
-        calls = self.calls and Calls(
-            np.r_[self.calls.positive[others], cases * np.nan][order], self.calls.rule
-        )
-        return replace(
-            self,
-            calls=calls,
-            test=test[order],
-            reader=np.zeros(len(case), dtype=np.intp),
-            case=case,
-            score=np.concatenate([self.score[others], scores[cases]])[order],
-            group=group,
-            tests=tests,
-            scales={**self.scales, name: scale or Scale()},
-        ).compacted()
+        cases, others = np.flatnonzero(~np.isnan(scores)), np.flatnonzero(self.test != tests.index(name))
+        # Each new read starts as a copy of one that its case has, which gives it its group.
+        any_read = np.zeros(len(self.truth), dtype=np.intp)
+        any_read[self.case] = np.arange(len(self.case))
+        study, new = self._taking(np.r_[others, any_read[cases]]), slice(len(others), None)
+        study.test[new], study.case[new], study.score[new] = tests.index(name), cases, scores[cases]
+        if study.calls:
+            study.calls.positive[new] = np.nan
+        study = replace(study, tests=tests, scales={**self.scales, name: scale or Scale()})
+        return study._taking(np.argsort(study.test, kind="stable")).compacted()
 
     def __repr__(self) -> str:
         readers = f", {count(len(self.readers), 'reader')}" if self.readers != ("",) else ""
@@ -466,122 +386,6 @@ class Study:
                 f"{len(self.findings.names):,} findings in {len(np.unique(self.findings.subject)):,} cases"
             )
         return f"Study of {cases}{readers}; {count(len(self.tests), 'test')}: {listing(self.tests)}"
-
-
-class Judgement(IntEnum):
-    """Of a study's risk of bias, or of concern about its applicability. The worst is greatest."""
-
-    ABSENT = 0
-    LOW = 1
-    UNCLEAR = 2
-    HIGH = 3
-
-    @property
-    def word(self) -> str:
-        return self.name.capitalize() if self else "Not rated"
-
-
-class Domain(NamedTuple):
-    """One of the things that QUADAS-2 judges."""
-
-    column: str
-    title: str
-    applicability: bool  # and not risk of bias
-    judged: tuple[Judgement, ...]  # one per row
-
-    def worst(self, sets: Iterable[Sequence[int]]) -> Domain:
-        """With one judgement for each of these sets of rows."""
-        return self._replace(judged=tuple(max(self.judged[i] for i in rows) for rows in sets))
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Counts:
-    """One 2x2 table per reader or study; in a review of several tests, per study and test."""
-
-    names: tuple[str, ...]
-    tp: NDArray[np.int64]
-    fn: NDArray[np.int64]
-    fp: NDArray[np.int64]
-    tn: NDArray[np.int64]
-    unit: str = "reader"  # or "study"
-    group: tuple[str, ...] | None = None  # one label per row
-    shared_cases: bool | None = None  # None: the user did not say
-    intake: Intake = field(default_factory=Intake)
-    conventional: bool = False
-    test: tuple[str, ...] | None = None  # one name per row
-    reference: str = ""  # the test that others are compared with; unless given, the most studied
-    bias: tuple[Domain, ...] = ()
-    threshold: tuple[str, ...] | None = None  # each row's, as the file words it
-
-    @property
-    def units(self) -> str:
-        return "studies" if self.unit == "study" else "readers"
-
-    @property
-    def tests(self) -> tuple[str, ...]:
-        """The reference, and then from the most studied to the least."""
-        names = (name for name, _ in Counter(self.test or [""]).most_common())
-        return tuple(sorted(names, key=lambda name: name != self.reference))
-
-    @property
-    def cells(self) -> NDArray[np.int64]:
-        """Rows x (tp, fn, fp, tn)."""
-        return np.column_stack([self.tp, self.fn, self.fp, self.tn])
-
-    @property
-    def sizes(self) -> NDArray[np.int64]:
-        """Each study's diseased and non-diseased cases. With several tests, the most that any had."""
-        totals = np.column_stack([self.tp + self.fn, self.fp + self.tn])
-        if self.test is None:
-            return totals
-        names, study = np.unique(self.names, return_inverse=True)
-        sizes = np.zeros((len(names), 2), dtype=np.int64)
-        np.maximum.at(sizes, study, totals)
-        return sizes
-
-    def only(self, rows: Sequence[int]) -> Counts:
-        def kept(values: Any) -> Any:
-            return values and tuple(values[i] for i in rows)
-
-        tp, fn, fp, tn = self.cells[list(rows)].T
-        labels = {name: kept(getattr(self, name)) for name in ("names", "group", "test", "threshold")}
-        bias = tuple(one._replace(judged=kept(one.judged)) for one in self.bias)
-        return replace(self, tp=tp, fn=fn, fp=fp, tn=tn, bias=bias, **labels)
-
-    def of(self, test: str) -> Counts:
-        """One test's rows."""
-        return self.only([i for i, name in enumerate(self.test) if name == test]) if self.test else self
-
-    def __repr__(self) -> str:
-        tests = f" of {listing(self.tests, most=12)}" if self.test else ""
-        return f"Counts for {count(len(self.sizes), self.unit, self.units)}{tests}"
-
-
-Data = TypeVar("Data", bound=Study | Counts)
-
-
-def with_intervals(study: Data, intervals: str | None) -> Data:
-    """The study, to be analysed with "default" or "conventional" intervals; unchanged, for None."""
-    if intervals not in (None, "default", "conventional"):
-        raise InputError(f'intervals is {intervals!r}. Give "conventional", or leave it out.')
-    if intervals is None or not isinstance(study, Study | Counts):
-        return study
-    return replace(study, conventional=intervals == "conventional")
-
-
-def find(typed: object, names: tuple[str, ...], kind: str) -> str:
-    """The test, reader or algorithm that the user means, whatever its letter case."""
-    text = str(typed).strip()
-    matches = [text] if text in names else [name for name in names if name.casefold() == text.casefold()]
-    if len(matches) != 1:
-        raise InputError(
-            f'There is no {kind} "{text}".{suggestion(text, names)}\nUse {quoted(names, word="or")}.'
-        )
-    return matches[0]
-
-
-def _position(name: str, names: tuple[str, ...], kind: str) -> int:
-    return names.index(name if name in names else find(name, names, kind))
 
 
 def _numbers(truth: ArrayLike, score: ArrayLike) -> tuple[Codes, NDArray[np.float64]]:
@@ -594,9 +398,3 @@ def _numbers(truth: ArrayLike, score: ArrayLike) -> tuple[Codes, NDArray[np.floa
     if scores.dtype.kind not in "biuf" or np.isnan(scores).any():
         raise InputError(f"score must hold a number for every read.\n{remedy}")
     return truths.astype(np.intp), scores.astype(float)
-
-
-def _compact(codes: Codes) -> tuple[Codes, Codes]:
-    """The codes in use, and each entry renumbered among them."""
-    used = np.bincount(codes) > 0
-    return np.flatnonzero(used), (np.cumsum(used) - 1)[codes]
