@@ -111,8 +111,7 @@ def two_doctors() -> Explorer:
     )
     for name, key, at in (("A", "first", lambda a: a), ("B", "second", lambda b: b)):
         explorer.derive(doctor=at)
-        explorer.points(ax, lambda doctor: doctor, color=INK)
-        explorer.drag(ax, lambda doctor: doctor, key)
+        explorer.points(ax, lambda doctor: doctor, key, color=INK)
         explorer.text(ax, lambda doctor: doctor + np.array([0.04, -0.09]), name, weight="bold")
     ax.legend(loc="lower right")
     explorer.say(lambda middle: f"Their average has sensitivity {middle[1]:.0%}")

@@ -100,8 +100,7 @@ def bias() -> Explorer:
     hollow = {"marker": "s", "color": MUTED, "markerfacecolor": "white", "markersize": 8}
     explorer.points(right, lambda truth: truth.point, **hollow, label="The truth")
     explorer.line(right, lambda study: study.curve, color=INK)
-    explorer.points(right, lambda study: study.point, color=INK, label="As reported")
-    explorer.drag(right, lambda study: study.point, "cutoff")
+    explorer.points(right, lambda study: study.point, "cutoff", color=INK, label="As reported")
     right.legend(loc="lower right")
     columns = ["", "Sensitivity", "Specificity", "AUC"]
     explorer.table(columns, ["The truth", "As reported"], lambda truth, study: [truth.row(), study.row()])

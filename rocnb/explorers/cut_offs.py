@@ -40,8 +40,7 @@ def cut_off() -> Explorer:
     square(right).plot(ALARMS, SENSITIVITY, color=INK, marker="o", markersize=2.5, linewidth=1)
     explorer.line(right, lambda x, y: (x, [x, y]), color=DISEASED, linewidth=2, label="Youden's index")
     explorer.line(right, lambda x, y: ([0, x], [1, y]), color=MUTED, linestyle=":", label="To the corner")
-    explorer.points(right, operating_point, color=INK)
-    explorer.drag(right, operating_point, "cutoff")
+    explorer.points(right, operating_point, "cutoff", color=INK)
     right.legend(loc="lower right")
     two_by_two(explorer, digits=1)
     explorer.say(lambda x, y: f"Youden's index is {y - x:.3f}.")
@@ -96,9 +95,8 @@ def costs() -> Explorer:
     square(right).plot(ALARMS, SENSITIVITY, color=INK, marker="o", markersize=2.5, linewidth=1)
     explorer.line(right, equal_harm, color=DISEASED, linestyle="--", linewidth=1, label="Equal harm")
     explorer.points(right, lambda best: (ALARMS[best], SENSITIVITY[best]), **least)
-    explorer.derive(yours=lambda cutoff: (ALARMS[cutoff], SENSITIVITY[cutoff]))
-    explorer.points(right, lambda yours: yours, color=INK, markersize=5, label="Your own cut-off")
-    explorer.drag(right, lambda yours: yours, "cutoff")
+    yours = {"color": INK, "markersize": 5, "label": "Your own cut-off"}
+    explorer.points(right, lambda cutoff: (ALARMS[cutoff], SENSITIVITY[cutoff]), "cutoff", **yours)
     right.legend(loc="lower right")
     columns = ["In 100,000", "Cut-off", "Missed", "False alarms", "Harm"]
     explorer.table(columns, ["Your own", "The best"], mistakes)

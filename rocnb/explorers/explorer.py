@@ -77,8 +77,10 @@ class Explorer:
         self._parts.append(Line(artist, ax, tabulate(rule, self._named)))
         return artist
 
-    def points(self, ax: Axes, rule: Rule, **style: Any) -> Line2D:
-        """Markers at the rule's `(x, y)`: one, many or none."""
+    def points(self, ax: Axes, rule: Rule, *moves: str, **style: Any) -> Line2D:
+        """Markers at the rule's `(x, y)`: one, many or none. One can be dragged, if it `moves` controls."""
+        if moves:
+            self.drag(ax, rule, *moves)
         return self.line(ax, rule, **{"marker": "o", "linestyle": "", "markersize": 6, "zorder": 4, **style})
 
     def area(self, ax: Axes, rule: Rule, *, between: Rule | None = None, **style: Any) -> PathPatch:

@@ -45,8 +45,7 @@ def _draw_groups(explorer: Explorer, ax: Axes, counts: Rule = outcomes) -> None:
 
 def _draw_curve(explorer: Explorer, ax: Axes) -> None:
     explorer.line(ax, lambda separation: rates(SCORES, separation), color=INK)
-    explorer.points(ax, rates, color=INK)
-    explorer.drag(ax, rates, "threshold")
+    explorer.points(ax, rates, "threshold", color=INK)
 
 
 @styled

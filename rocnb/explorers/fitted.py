@@ -117,9 +117,8 @@ def last_point() -> Explorer:
     for name, style in LINES.items():
         right.plot(LAST_POINTS, [finished[name].auc for finished in every.values()], label=name, **style)
     right.legend(loc="lower right")
-    explorer.points(right, lambda last, chosen: (last, chosen.auc), color=INK)
+    explorer.points(right, lambda last, chosen: (last, chosen.auc), "last", color=INK)
     explorer.drag(left, lambda curve: curve.last_point, "last")
-    explorer.drag(right, lambda last, chosen: (last, chosen.auc), "last")
     explorer.say(
         lambda curve, last: (
             f"The last point has sensitivity {curve.last_point[1]:.0%} and specificity {1 - last:.0%}."

@@ -137,8 +137,14 @@ def _explorer(
     verdict_map(right, band, tests)
     weight_axis(right, weight)
     right.set_ylim(prevalences[0], prevalences[-1])
-    explorer.points(right, lambda weight, prevalence: (weight, prevalence), color=INK, clip_on=False)
-    explorer.drag(right, lambda weight, prevalence: (weight, prevalence), "weight", "prevalence")
+    explorer.points(
+        right,
+        lambda weight, prevalence: (weight, prevalence),
+        "weight",
+        "prevalence",
+        color=INK,
+        clip_on=False,
+    )
 
     def verdict(benefit: Floats) -> str:
         value, low, high = benefit

@@ -128,8 +128,7 @@ def likelihood_ratio() -> Explorer:
     _before_and_after(right, "Chance of disease before the test")
     explorer.line(right, lambda ratio: (STEPS, post_test(STEPS, ratio)), color=INK)
     explorer.line(right, lambda before, after: (before, [before, after]), color=DISEASED)
-    explorer.points(right, lambda before, after: (before, after), color=DISEASED)
-    explorer.drag(right, lambda before, after: (before, after), "before")
+    explorer.points(right, lambda before, after: (before, after), "before", color=DISEASED)
     explorer.say(
         lambda before, odds, ratio, after: (
             f"Before the test the chance is {_chance(before)}: odds of {_odds(odds)}. Multiplied by"

@@ -41,8 +41,7 @@ def ratings_to_curve() -> Explorer:
     switched_square(explorer, right)
     hollow = {"color": INK, "marker": "o", "markerfacecolor": "white"}
     explorer.line(right, lambda cutoff: points[:, cutoffs >= cutoff], **hollow)
-    explorer.points(right, operating_point, color=INK)
-    explorer.drag(right, operating_point, "cutoff")
+    explorer.points(right, operating_point, "cutoff", color=INK)
     for rating, (x, y) in zip((5, 4, 3, 2), points.T[1:-1], strict=True):
         explorer.show(right.text(x + 0.03, y - 0.08, f"≥ {rating}"), lambda cutoff: cutoff <= rating)
     two_by_two(explorer)

@@ -85,8 +85,9 @@ def equal_areas() -> Explorer:
     striped = shading(NON_DISEASED, wrong=True)
     for i, (name, curve) in enumerate(tests.items()):
         left.plot(*roc_points(curve), label=name, marker=marker(i), markersize=3, **series(i))
-        explorer.points(left, lambda x, y: (x[i], y[i]), marker=marker(i), markersize=7, **series(i))
-        explorer.drag(left, lambda x, y: (x[i], y[i]), "cutoff")
+        explorer.points(
+            left, lambda x, y: (x[i], y[i]), "cutoff", marker=marker(i), markersize=7, **series(i)
+        )
         labelled_bar(explorer, right, i - 0.2, lambda missed: missed[i], "{:,.0f}", width=0.36, **crossed)
         labelled_bar(explorer, right, i + 0.2, lambda alarms: alarms[i], "{:,.0f}", width=0.36, **striped)
     left.legend(loc="lower right")

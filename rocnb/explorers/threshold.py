@@ -61,8 +61,7 @@ def threshold(study: Study | None = None, *, test: str | None = None, reader: st
     left.set_xlabel(label(name, 48))
     reached = [curve.point(cutoff) for cutoff in slider.stored]
     switched_square(explorer, right).plot(*roc_points(curve)[:, reached], color=INK)
-    explorer.points(right, operating_point, color=INK)
-    explorer.drag(right, operating_point, "threshold")
+    explorer.points(right, operating_point, "threshold", color=INK)
     two_by_two(explorer, digits=1)
     explorer.say(f"{name}: {curve.n_diseased:,} diseased and {curve.n_non_diseased:,} non-diseased cases.")
     explorer.say("Bars show shares of each group; the end bars take in any more extreme results.")
