@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from rocnb.cli import main
-from rocnb.course.coursework.key import replacing
+from rocnb.course.coursework.stored import replacing
 from rocnb.errors import InputError
 from rocnb.options import Settings, shell
 from rocnb.report import ownership, scratch

@@ -24,8 +24,8 @@ _NOTEBOOK_LINK = re.compile(r'<a href="[^"]*?([\w-]+\.ipynb)">')
 class _Renderer(mistune.HTMLRenderer):
     """Writes mathematics as MathML, and points links between notebooks at their pages."""
 
-    def __init__(self, links: Mapping[str, str], *, escape: bool) -> None:
-        super().__init__(escape=escape)
+    def __init__(self, links: Mapping[str, str]) -> None:
+        super().__init__(escape=False)
         self.links = links
 
     def link(self, text: str, url: str, title: str | None = None) -> str:
@@ -55,14 +55,18 @@ def _mathml(latex: str, display: str) -> str:
     return mathml.replace("<mtext>", '<mi mathvariant="normal">').replace("</mtext>", "</mi>")
 
 
-def page(notebook: NotebookNode, *, links: Mapping[str, str] = {}, footer: str = "", name: str = "") -> str:
+def markdown(links: Mapping[str, str]) -> mistune.Markdown:
+    """For the course's own prose, which may hold HTML."""
+    return mistune.create_markdown(renderer=_Renderer(links), plugins=["table", "math"])
+
+
+def page(notebook: NotebookNode, *, links: Mapping[str, str] = {}, name: str = "") -> str:
     """The page, with one switch for all its code.
 
     `links` maps notebooks' file names to their pages; a link to any other notebook becomes plain text.
-    `footer` is Markdown for the foot of the page. `name` is the lesson's, to keep the learner's place in it.
+    `name` is the lesson's, to keep the learner's place in it.
     """
-    prose = mistune.create_markdown(renderer=_Renderer(links, escape=False), plugins=["table", "math"])
-    parts = []
+    prose, parts = markdown(links), []
     for cell in notebook.cells:
         if tags(cell) & {"facilitator", "jupyter"}:
             continue
@@ -73,8 +77,7 @@ def page(notebook: NotebookNode, *, links: Mapping[str, str] = {}, footer: str =
     parts.insert(1, Guide(name, python=any(' class="code">' in part for part in parts)).html())
     if any("handout" in tags(cell) for cell in notebook.cells):
         parts.insert(1, _PRINT)
-    links_out = f'<nav aria-label="Course">{prose(footer)}</nav>' if footer else ""
-    return shell(title(notebook), "<main>" + once("\n".join(parts)) + f"{links_out}</main>", css=_CSS)
+    return shell(title(notebook), "<main>" + once("\n".join(parts)) + "</main>", css=_CSS)
 
 
 def _code(cell: NotebookNode) -> str:

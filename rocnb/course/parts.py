@@ -1,13 +1,8 @@
-"""What a lesson or a pack can show, besides questions and explorers. Notebooks import it all from here."""
+"""Parts of a page that work out what is typed into them, and the button that starts a meeting."""
 
-# ruff: noqa: F401 (these are the public names)
 from dataclasses import dataclass
 
 from rocnb.course import club
-from rocnb.course.exam import FinalTest, Record
-from rocnb.course.navigation import Contents, Guide, Onward
-from rocnb.course.reader.meeting import ClassStudy
-from rocnb.course.reader.session import ReadingSession, YourReads
 from rocnb.course.web import NEEDS_SCRIPTS, Part, part
 from rocnb.report.html import POLICY
 

@@ -13,18 +13,17 @@ from itertools import starmap
 from pathlib import Path
 from urllib.parse import quote
 
-import mistune
 from nbformat import NotebookNode
 
 from rocnb.course.contents import tags
 from rocnb.course.coursework import browser, saved
 from rocnb.course.coursework.answers import answers_in
 from rocnb.course.coursework.assignment import Assignment
-from rocnb.course.coursework.key import KEY, Key, Student, too_new, write_json
+from rocnb.course.coursework.key import KEY, Key, Student
 from rocnb.course.coursework.questions import RIGHT, Choice, Question, Written
+from rocnb.course.coursework.stored import read_json, write_json
 from rocnb.course.coursework.versions import Fault, Version, own_cells, shown
-from rocnb.course.pages import _Renderer
-from rocnb.errors import InputError
+from rocnb.course.pages import markdown
 from rocnb.report.html import shell
 from rocnb.text import listing, quoted
 
@@ -32,7 +31,7 @@ PAGE = "assignment.html"
 FORMAT_VERSION = 1
 _STORE = KEY.with_name("page.json")
 _ROUNDS = 4000  # slows the guessing of identifiers, at about a millisecond for each in the class
-_markdown = mistune.create_markdown(renderer=_Renderer({}, escape=False), plugins=["table", "math"])
+_markdown = markdown({})
 _JUPYTER = re.compile(r"Run All Cells|Shift ?\+ ?Enter")
 
 
@@ -49,23 +48,16 @@ class ClassPage:
         path = self.folder / _STORE
         if not (path.exists() and self.key.students):
             return {}
-        try:
-            stored = json.loads(path.read_bytes())
-            if (version := stored["format_version"]) == FORMAT_VERSION:
-                same = stored["code"] == self.code
-                held = dict(stored["versions"]) if same else {}
-                # By checksum too, in case the key has been restored from a backup.
-                found = ((one.id, held.get(f"{one.id} {one.data_checksum}")) for one in self.key.students)
-                return {id: packed for id, packed in found if packed}
-        except (OSError, ValueError, LookupError, TypeError):
-            raise InputError(f'"{path}" is damaged.\nRestore it from a backup, or delete it.') from None
-        raise too_new(f'"{path}"', version, FORMAT_VERSION)
+        damaged = f'"{path}" is damaged.\nRestore it from a backup, or delete it.'
+        with read_json(path, FORMAT_VERSION, damaged) as stored:
+            held = dict(stored["versions"]) if stored["code"] == self.code else {}
+        # By checksum too, in case the key has been restored from a backup.
+        found = ((one.id, held.get(f"{one.id} {one.data_checksum}")) for one in self.key.students)
+        return {id: packed for id, packed in found if packed}
 
     def remember(self) -> None:
         held = {f"{one.id} {one.data_checksum}": self.versions.get(one.id) for one in self.key.students}
-        write_json(
-            self.folder / _STORE, {"format_version": FORMAT_VERSION, "code": self.code, "versions": held}
-        )
+        write_json(self.folder / _STORE, FORMAT_VERSION, {"code": self.code, "versions": held})
 
     def add(self, student: Student, version: Version) -> None:
         """Unless the key would mark this version's right answers wrong."""

@@ -11,8 +11,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from rocnb.course.coursework.key import Key, identity, replacing
+from rocnb.course.coursework.key import Key, identity
 from rocnb.course.coursework.roster import whole_table
+from rocnb.course.coursework.stored import replacing
 from rocnb.errors import InputError
 from rocnb.reading.cells import text
 from rocnb.report.csv_file import write_csv

@@ -3,21 +3,17 @@
 from __future__ import annotations
 
 import hmac
-import json
 import secrets
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from rocnb.course.coursework.questions import Choice, CutOff, Mistake, Question, Value, Written
+from rocnb.course.coursework.stored import read_json, write_json
 from rocnb.errors import InputError
 from rocnb.reading.cells import text
-from rocnb.report import ownership
-from rocnb.report.scratch import scratch
 
 FORMAT_VERSION = 2  # version 1 had no Choice, and knew students only by name
 KEY = Path("key", "key.json")
@@ -93,7 +89,7 @@ class Key:
     def save(self, folder: Path) -> None:
         students = [_stored(student) for student in self.students]
         parts = vars(self) | {"students": students, "export": vars(self.export)}
-        write_json(folder / KEY, {"format_version": FORMAT_VERSION, **parts})
+        write_json(folder / KEY, FORMAT_VERSION, parts)
 
     @classmethod
     def load(cls, folder: Path) -> Key:
@@ -102,22 +98,11 @@ class Key:
             raise InputError(
                 f'There is no marking key at "{path}".\nGive the folder that "rocnb coursework set" wrote.'
             )
-        try:
-            stored = json.loads(path.read_bytes())
-            if (version := stored["format_version"]) in (1, FORMAT_VERSION):
-                if not stored["students"]:
-                    raise ValueError
-                students = [_student(**one) for one in stored["students"]]
-                return cls(stored["title"], stored["secret"], students, Export(**stored.get("export", {})))
-        except (OSError, ValueError, LookupError, TypeError, AttributeError):
-            raise InputError(f'The marking key "{path}" is damaged.\nRestore it from a backup.') from None
-        raise too_new(f'The marking key "{path}"', version, FORMAT_VERSION)
-
-
-def too_new(what: str, version: object, known: int) -> InputError:
-    return InputError(
-        f"{what} has format version {version}, and this rocnb reads up to version {known}.\nUpgrade rocnb."
-    )
+        damaged = f'The marking key "{path}" is damaged.\nRestore it from a backup.'
+        with read_json(path, FORMAT_VERSION, damaged) as stored:
+            if not (students := [_student(**one) for one in stored["students"]]):
+                raise ValueError
+            return cls(stored["title"], stored["secret"], students, Export(**stored.get("export", {})))
 
 
 def _stored(student: Student) -> dict[str, Any]:
@@ -133,23 +118,3 @@ def _question(kind: str, **fields: Any) -> Question:
     if "mistakes" in fields:
         fields["mistakes"] = [Mistake(*one) for one in fields["mistakes"]]
     return _KINDS[kind](**fields)
-
-
-@contextmanager
-def replacing(path: Path, *, shared: bool = True) -> Iterator[Path]:
-    """Somewhere to write a file that then takes the place of `path`, whole or not at all."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with scratch(path.parent, shared=shared) as near:
-            yield near / path.name
-            ownership.move(near / path.name, path)
-    except OSError as problem:
-        raise ownership.unwritable(path, problem) from None
-
-
-def write_json(path: Path, content: Any) -> None:
-    """For the lecturer's eyes only, on a system that other people use."""
-    with replacing(path, shared=False) as new:
-        new.touch(0o600)
-        stored = json.dumps(content, indent=1, ensure_ascii=False, default=lambda array: array.tolist())
-        new.write_text(stored, encoding="utf-8", errors="replace")

@@ -92,15 +92,16 @@ def _odd(scripts: list[Script]) -> list[str]:
     ] + [f"{len(missing):,} are missing: {listing(missing, most=3)}"] * many
 
 
-def _unread(scripts: list[Script], most: int = 10) -> list[str]:
+def _unread(scripts: list[Script]) -> list[str]:
     lines = []
     for script in scripts:
         for name in script.unread:
             typed = "".join(x if x.isprintable() else " " for x in script.submission.answers[name] or "")
             shown = typed if len(typed) <= 60 else f"{typed[:60]}…"
             lines.append(f'{script.student.name}: "{shown}" in {script.student.columns[name]}')
-    more = [f"and {len(lines) - most:,} more, in the gradebook's notes"] * (len(lines) > most)
-    return lines[:most] + more + ["To give a mark, type it in the gradebook."] * bool(lines)
+    if len(lines) > 10:
+        lines[10:] = [f"and {len(lines) - 10:,} more, in the gradebook's notes"]
+    return lines + ["To give a mark, type it in the gradebook."] * bool(lines)
 
 
 def _publish(marks: Path, key: Key, scripts: list[Script], column: str, out_of: float | None) -> list[str]:

@@ -1,14 +1,14 @@
 """What one marking leaves for the next: the work that was read, and every mark that the lecturer gave."""
 
-import json
 from dataclasses import asdict, dataclass, field
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 from rocnb.course.coursework.gradebook import Line
-from rocnb.course.coursework.key import KEY, too_new, write_json
+from rocnb.course.coursework.key import KEY
+from rocnb.course.coursework.stored import read_json, write_json
 from rocnb.course.coursework.submissions import Submission
-from rocnb.errors import InputError
 
 FORMAT_VERSION = 2  # version 1 was the students alone, with the names of the typed columns
 RECORD = KEY.with_name("marked.json")
@@ -43,31 +43,24 @@ class Record:
     out_of: float | None = None
 
     def save(self, folder: Path) -> None:
-        write_json(folder / RECORD, {"format_version": FORMAT_VERSION, **asdict(self)})
+        write_json(folder / RECORD, FORMAT_VERSION, asdict(self))
 
     @classmethod
     def load(cls, folder: Path) -> "Record":
-        path = folder / RECORD
-        try:
-            stored = json.loads(path.read_bytes()) if path.exists() else {}
-            if "format_version" not in stored:
+        if not (path := folder / RECORD).exists():
+            return cls()
+        damaged = (
+            f'"{path}" is damaged.\nRestore it from a backup, or delete it and mark again with every '
+            "submission and every file of written marks."
+        )
+        with read_json(path, FORMAT_VERSION, damaged) as stored:
+            if not stored.pop("format_version", None):
                 for one in stored.values():
                     one["typed"] = dict.fromkeys(one.get("typed", []), "")
-                stored = {"format_version": FORMAT_VERSION, "students": stored}
-            if (version := stored.pop("format_version")) == FORMAT_VERSION:
-                students = {
-                    id: Marked(
-                        Submission(**one["submission"]),
-                        dict(one["automatic"]),
-                        dict(one["typed"]),
-                        {name: Given(**given) for name, given in one.get("given", {}).items()},
-                    )
-                    for id, one in stored.pop("students").items()
-                }
-                return cls(students, **stored)
-        except (OSError, ValueError, LookupError, TypeError, AttributeError):
-            raise InputError(
-                f'"{path}" is damaged.\nRestore it from a backup, or delete it and mark again with every '
-                "submission and every file of written marks."
-            ) from None
-        raise too_new(f'"{path}"', version, FORMAT_VERSION)
+                stored = {"students": stored}
+            return cls({id: _marked(one) for id, one in stored.pop("students").items()}, **stored)
+
+
+def _marked(one: dict[str, Any]) -> Marked:
+    given = {name: Given(**each) for name, each in one.get("given", {}).items()}
+    return Marked(Submission(**one["submission"]), dict(one["automatic"]), dict(one["typed"]), given)

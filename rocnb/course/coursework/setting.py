@@ -5,9 +5,10 @@ from pathlib import Path
 
 from rocnb.course.coursework.assignment import Assignment, locate
 from rocnb.course.coursework.class_page import PAGE, ClassPage
-from rocnb.course.coursework.key import KEY, Key, Student, identity, replacing
+from rocnb.course.coursework.key import KEY, Key, Student, identity
 from rocnb.course.coursework.platforms import CANVAS
 from rocnb.course.coursework.roster import Entry, Roster, folder_name, read_roster, recognised
+from rocnb.course.coursework.stored import replacing
 from rocnb.course.coursework.versions import Order, Version, versions
 from rocnb.errors import InputError
 from rocnb.report import ownership

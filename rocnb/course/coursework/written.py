@@ -6,10 +6,11 @@ from pathlib import Path
 
 from rocnb.course.coursework import browser
 from rocnb.course.coursework.gradebook import points
-from rocnb.course.coursework.key import Key, too_new
+from rocnb.course.coursework.key import Key
 from rocnb.course.coursework.questions import Written
 from rocnb.course.coursework.record import Given, Record, digest
 from rocnb.course.coursework.script import FOR_LECTURER, Script
+from rocnb.course.coursework.stored import read_json
 from rocnb.errors import InputError
 from rocnb.report.html import shell
 from rocnb.text import count
@@ -92,22 +93,18 @@ def take(paths: list[Path], key: Key, record: Record) -> list[str]:
 def _read(path: Path, key: Key) -> list[tuple[str, str, Given]]:
     students = {one.id: one for one in key.students}
     found = []
-    try:
-        stored = json.loads(path.read_bytes())
-        version, ours = stored["format_version"], stored["class"] == key.token("marks")
-        for one in stored["marks"] if ours and version == FORMAT_VERSION else []:
+    damaged = (
+        f'"{path}" cannot be read as written marks, and nothing was changed.\n'
+        "Move it away, and save the marks again from the page of written answers."
+    )
+    with read_json(path, FORMAT_VERSION, damaged) as stored:
+        ours = stored["class"] == key.token("marks")
+        for one in stored["marks"] if ours else []:
             given = Given(str(one["mark"]), str(one["comment"]), str(one["answer"]), float(one["at"]))
             question = students[one["student"]].questions[one["question"]]
             if not isinstance(question, Written) or (given.mark and points(given.mark) is None):
                 raise ValueError
             found.append((one["student"], one["question"], given))
-    except (OSError, ValueError, LookupError, TypeError, RecursionError):
-        raise InputError(
-            f'"{path}" cannot be read as written marks, and nothing was changed.\n'
-            "Move it away, and save the marks again from the page of written answers."
-        ) from None
-    if version != FORMAT_VERSION:
-        raise too_new(f'"{path}"', version, FORMAT_VERSION)
     if not ours:
         raise InputError(
             f'"{path}" holds marks for another assignment or class ("{stored.get("assignment")}"), and '

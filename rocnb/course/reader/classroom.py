@@ -11,13 +11,13 @@ COLUMNS = ("case", "truth", "test", "score", "call", "format")
 TESTS = ("unaided", "prompted")
 
 
-def simulated_reads(students: int, *, seed: int = 1) -> Ints:
+def simulated_reads(students: int) -> Ints:
     """For each student and film, a rating and a call unaided, and then both again after the prompt.
 
     A student's suspicion is partly the model observer's and partly their own. Students differ in skill, in
     leniency and in how far they trust the prompt.
     """
-    session, rng = films.session(), np.random.default_rng(seed)
+    session, rng = films.session(), np.random.default_rng(1)
     truth, prompted = (
         np.array([bool(getattr(one, mark)) for one in session]) for mark in ("nodule", "prompt")
     )
@@ -32,12 +32,12 @@ def simulated_reads(students: int, *, seed: int = 1) -> Ints:
     return np.transpose(reads, (0, 2, 1))
 
 
-def simulated_class(students: int, *, seed: int = 1) -> pd.DataFrame:
+def simulated_class(students: int) -> pd.DataFrame:
     """The files that simulated students would save, stacked, with a last column for the reader."""
     truth = [int(bool(one.nodule)) for one in films.session()]
     rows = [
         (f"film{i + 1:02}", truth[i], test, *read[2 * t : 2 * t + 2], FORMAT, f"simulated-{number:02}")
-        for number, reads in enumerate(simulated_reads(students, seed=seed), 1)
+        for number, reads in enumerate(simulated_reads(students), 1)
         for t, test in enumerate(TESTS)
         for i, read in enumerate(reads)
     ]
