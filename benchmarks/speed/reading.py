@@ -1,5 +1,6 @@
 """Reading a million rows, with every check, beside release 0.2.0, which made few. It needs a clone."""
 
+import compileall
 import shutil
 import subprocess
 import sys
@@ -45,12 +46,19 @@ def seconds(code: Path, file: Path) -> float:
     return float(subprocess.check_output([sys.executable, "-c", program, file], cwd=code))
 
 
+def unpack_earlier(folder: Path) -> Path:
+    """Release 0.2.0, compiled as an installation would be."""
+    archive = folder / "earlier.zip"
+    subprocess.run(["git", "archive", "-o", archive, EARLIER], cwd=ROOT, check=True)
+    shutil.unpack_archive(archive, folder / "earlier")
+    compileall.compile_dir(folder / "earlier" / "rocnb", quiet=1)
+    return folder / "earlier"
+
+
 def lines() -> Iterator[Line]:
     with TemporaryDirectory() as scratch:
-        archive = Path(scratch, "earlier.zip")
-        subprocess.run(["git", "archive", "-o", archive, EARLIER, "rocnb"], cwd=ROOT, check=True)
-        shutil.unpack_archive(archive, scratch)
+        earlier = unpack_earlier(Path(scratch))
         for name, table in tables():
             table.to_csv(path := Path(scratch, "large.csv"), index=False)
-            ours, theirs = (seconds(code, path) for code in (ROOT, Path(scratch)))
+            ours, theirs = (seconds(code, path) for code in (ROOT, earlier))
             yield Line(f"Reading 1,000,000 rows: {name}", ours, "rocnb 0.2.0", theirs, 1.2)

@@ -1,6 +1,6 @@
 """Whole commands, each in a fresh process."""
 
-import shutil
+import os
 import subprocess
 import sys
 import time
@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import nbformat
 import numpy as np
@@ -16,6 +17,7 @@ import psutil
 
 from benchmarks.speed import Line, fastest
 from benchmarks.speed.readers import study
+from benchmarks.speed.reading import unpack_earlier
 
 VAN_DYKE = Path(__file__).parents[3] / "shared" / "reference" / "public" / "vandyke.csv"
 ECG = Path(__file__).parents[3] / "shared" / "studies" / "ecg.yaml"
@@ -26,8 +28,8 @@ def python(*arguments: object) -> list[str]:
     return [sys.executable, *map(str, arguments)]
 
 
-def timed(command: list[str], repeats: int = 3) -> float:
-    return fastest(lambda: subprocess.run(command, check=True, capture_output=True), repeats)
+def timed(command: list[str], repeats: int = 3, **how: Any) -> float:
+    return fastest(lambda: subprocess.run(command, check=True, capture_output=True, **how), repeats)
 
 
 def peak_gigabytes(command: list[str]) -> float:
@@ -47,7 +49,6 @@ def lines() -> Iterator[Line]:
         folder = Path(scratch)
 
         def report(*arguments: object) -> list[str]:
-            shutil.rmtree(folder / "report", ignore_errors=True)  # another study's would be refused
             return python(
                 "-m", "rocnb", "report", *arguments, "-o", folder / f"{Path(str(arguments[0])).stem}-report"
             )
@@ -70,7 +71,10 @@ def lines() -> Iterator[Line]:
         table = {"truth": truth.astype(int), "score": np.round(rng.normal(truth * 1.2), 6)}
         pd.DataFrame(table).to_csv(folder / "large.csv", index_label="case")
         small, large = timed(report("--example", "breast-cytology")), report(folder / "large.csv")
-        yield Line("A report on 1,000,000 rows", timed(large), "the `breast-cytology` report", small, 4)
+        earlier = unpack_earlier(folder)
+        before = python("-m", "rocnb", "report", folder / "large.csv")
+        peer = timed(before, cwd=earlier, env=os.environ | {"PYTHONPATH": str(earlier)})
+        yield Line("A report on 1,000,000 rows", timed(large), "rocnb 0.2.0", peer, 1)
         yield Line("Its peak memory", peak_gigabytes(large), "stated limit", 2, 1, "GB")
         size = (folder / "large-report" / "report.html").stat().st_size / 1e6
         yield Line("Its HTML", size, "stated limit", 5, 1, "MB")

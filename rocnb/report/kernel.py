@@ -41,7 +41,8 @@ class Kernel(AsyncKernelManager):
 
     async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
         plots = {"MPLBACKEND": "module://matplotlib_inline.backend_inline"}
-        options["env"] = os.environ | options.get("env", {}) | plots
+        threads = {"OMP_NUM_THREADS": "1"}  # the matrices are small, so more only spin
+        options["env"] = threads | os.environ | options.get("env", {}) | plots
         await super().start_kernel(**options, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
     def client(self, **options: Any) -> AsyncKernelClient:  # type: ignore[override]
