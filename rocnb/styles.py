@@ -31,9 +31,10 @@ class Style:
     most_decimals: int = 3  # of an AUC
     citations: str = "author-year"  # or "parentheses" or "superscript", which are numbered
     artwork: Artwork | None = None
+    american: bool = False  # spelling
 
 
-_AMA = Style(p="P", p_digits=((0.01, 3),), leading_zero=False)
+_AMA = Style(p="P", p_digits=((0.01, 3),), leading_zero=False, american=True)
 STYLES = {
     "plain": Style(),
     "ama": replace(

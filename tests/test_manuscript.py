@@ -215,3 +215,34 @@ def test_the_users_own_names_are_not_reworded():
         reworded("In a diseased case, case mix and v2.0 gave 0.5.")
         == "In an eye with glaucoma, case mix and v2.0 gave 0·5."
     )
+
+
+BRITISH = r"(?i)\b\w*(?:[ai][rlm]is|lys|oris)(?:ed|ing|ation)\b|[av]our|\bcentre|elled|\bgrey|cut-off|non-inf"
+
+
+@pytest.mark.parametrize("example", ["simulated-readers", "simulated-algorithm", "simulated-panel"])
+def test_american_journals_get_american_spelling(example):
+    def british(style):
+        report = report_of(example=example, style=style)
+        drawn = (one.get_text() for x in blocks(report, kind=Figure) for one in x._figure.findobj(Text))
+        own = (text(report, title) for title in report.laid_out() if title != "References")
+        return set(re.findall(BRITISH, " ".join([*own, *drawn])))
+
+    assert british("lancet") and not british("radiology")
+
+
+def test_the_users_own_words_keep_their_spelling(tmp_path):
+    truth = np.arange(80) % 2
+    grade = np.clip(truth + np.arange(80) // 2 % 2, 0, 2)
+    lines = (
+        f"{ill},{['clear', 'grey zone', 'tumour'][x]},North Centre"
+        for ill, x in zip(truth, grade, strict=True)
+    )
+    (tmp_path / "data.csv").write_text("truth,colour_score,site\n1,clear,South\n" + "\n".join(lines))
+    options = {"score": "colour_score", "order": "clear,grey zone,tumour", "threshold": "grey zone"}
+    names = {"disease": "generalised oedema", "where": "site = North Centre", "style": "ama"}
+    said = text(report_of(tmp_path / "data.csv", **options, **names))
+    assert not [
+        own for own in ("colour_score", "grey zone", "generalised oedema", "Centre") if own not in said
+    ]
+    assert "cutoff" in said and not re.search("color|gray zone|generalized|Center", said)

@@ -17,11 +17,12 @@ from rocnb.report.blocks import Block, Figure, Live, Paragraph, in_notebook
 from rocnb.report.csv_file import write_csv
 from rocnb.report.curves_file import every_point
 from rocnb.report.html import page
-from rocnb.report.naming import names_in
+from rocnb.report.naming import names_in, typed
 from rocnb.report.outline import ANSWER, METHODS, REFERENCES, RESERVED, numbered
 from rocnb.report.question import Question, study_of
 from rocnb.report.ris import ris
 from rocnb.report.section import Place, Section
+from rocnb.report.spelling import American
 from rocnb.report.word import write_word
 from rocnb.report.wording import Wording
 from rocnb.study import Counts, Study
@@ -49,7 +50,8 @@ class Report:
         voice, intake = self.question.voice, self.study.intake
         names = [*names_in(self.study), *voice.labels.values(), *voice.units.values(), intake.source]
         disease = settings.disease or ("the finding" if template == "findings" else None)
-        self._wording = Wording(disease, settings.noun, voice.style.decimal, names)
+        spelt = American([*names, *typed(self.study, settings)]) if voice.style.american else str
+        self._wording = Wording(disease, settings.noun, voice.style.decimal, names, spelt)
         self.title = settings.title or templates.title(template, self.study, settings.disease)
         self.sections: dict[object, Section] = {}
 

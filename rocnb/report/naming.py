@@ -49,6 +49,14 @@ def names_in(data: Study | Counts) -> list[str]:
     )
 
 
+def typed(data: Study | Counts, settings: Settings) -> list[str]:
+    """The user's other words that a report may print: options, and worded ratings."""
+    options = (settings.disease, settings.noun, settings.call, settings.validation)
+    scales = data.scales.values() if isinstance(data, Study) else ()
+    ratings = (word for scale in scales for word in scale.words.values())
+    return [*filter(None, options), *settings.where, *settings.rule, *settings.order, *ratings]
+
+
 def _codes(data: Study | Counts) -> list[str]:
     """As "sex:1", since a code may mean something else in another column."""
     if isinstance(data, Counts):

@@ -5,7 +5,7 @@ Sections write "cases", "diseased", "non-diseased" and "the disease". One pass t
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 _IRREGULAR = {"woman": "women", "man": "men", "child": "children", "person": "people", "foot": "feet"}
 _NUMBER = r"\d[\d,]*(?: to \d[\d,]*)?"
@@ -25,8 +25,15 @@ def forms(noun: str) -> tuple[str, str]:
 
 
 class Wording:
-    def __init__(self, disease: str | None, noun: str | None, decimal: str, names: Iterable[str]) -> None:
-        self.disease, self.decimal = disease or "the disease", decimal
+    def __init__(
+        self,
+        disease: str | None,
+        noun: str | None,
+        decimal: str,
+        names: Iterable[str],
+        spelt: Callable[[str], str] = str,
+    ) -> None:
+        self.disease, self.decimal, self._spelt = disease or "the disease", decimal, spelt
         self.one, self.many = forms(noun or "case")
         kept = sorted({name for name in names if _ALTERED.search(name)}, key=len, reverse=True)
         whole = (rf"(?<![\w.]){re.escape(name)}(?!\w|\.\d)" for name in kept)
@@ -46,7 +53,7 @@ class Wording:
         )
 
     def __call__(self, text: str) -> str:
-        return self._pattern.sub(self._reworded, text)
+        return self._spelt(self._pattern.sub(self._reworded, text))
 
     def _reworded(self, found: re.Match[str]) -> str:
         if found["kept"]:
