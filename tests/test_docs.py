@@ -58,6 +58,10 @@ def test_commands_run(page, tmp_path):
     rows = (f"S{i},{20 + i},{2 + i % 4},{9 - i},{40 + 3 * i},{1 + i % 3},low\n" for i in range(6))
     (tmp_path / "review.csv").write_text("study,tp,fn,fp,tn,rob_PS,rob_IT\n" + "".join(rows))
     shutil.copy(ROOT / "data" / "simulated-panel.csv", tmp_path / "panel.csv")
+    shutil.copy(ROOT / "data" / "simulated-algorithm.csv", tmp_path / "algorithm.csv")
+    reads = pd.read_csv(ROOT / "data" / "simulated-readers.csv")
+    reads["heading"] = reads.reader + "_" + reads.test
+    reads.pivot(index=["case", "truth"], columns="heading", values="score").to_csv(tmp_path / "wide.csv")
     (tmp_path / "roster.csv").write_text("student\ns1\ns2\n")
     for name in ("site-a.yaml", "site-b.yaml"):
         settings = "".join(blocks(page, "yaml"))
