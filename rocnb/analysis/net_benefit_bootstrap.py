@@ -49,8 +49,11 @@ def _reweighted(pair: Study, weights: Floats) -> Floats:
     rates = np.full((len(weights), 4, len(pair.readers)), nan)
     place, by_case = {name: j for j, name in enumerate(pair.readers)}, np.ascontiguousarray(weights.T)
     for test, reader, (case, truth, call) in pair.cells():
-        kinds = np.array([truth, ~truth], dtype=float)
-        sums = np.vstack([kinds * (call == truth), kinds]) @ by_case[case]
+        # Not a matrix product, whose threads would wait on one another whenever a core is busy.
+        right, wrong = (
+            np.array([by_case[case[side & outcome]].sum(axis=0) for side in (truth, ~truth)])
+            for outcome in (call == truth, call != truth)
+        )
         with np.errstate(invalid="ignore"):
-            rates[:, pair.tests.index(test) :: 2, place[reader]] = (sums[:2] / sums[2:]).T
+            rates[:, pair.tests.index(test) :: 2, place[reader]] = (right / (right + wrong)).T
     return rates
