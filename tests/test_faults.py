@@ -85,11 +85,11 @@ def test_a_kernel_that_is_killed_as_it_starts(place):
     ],
     ids=["killed", "disk", "memory", "bug"],
 )
-def test_a_fault_inside_the_notebook(capfd, place, monkeypatch, code, said):
-    """`capfd` comes first, or on Windows its own temporary files would be seen in `place`."""
+def test_a_fault_inside_the_notebook(place, monkeypatch, capfd, code, said):
     with_cell(monkeypatch, code)
     assert main(REPORT) == 1
     errors = capfd.readouterr().err
+    capfd.close()  # on Windows, its own temporary files have names until then
     assert is_plain(errors) and said in errors
     assert left(place) == []
 
