@@ -32,6 +32,7 @@ def attempts(
     on_step: Callable[[], None] = lambda: None,
 ) -> Generator[Result | InputError | RunError]:
     """Each job's result, or the reason for none, in order. Closing this stops the workers."""
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # with a worker on each core, NumPy's threads only spin
     waiting = list(enumerate(jobs))[::-1]
     workers: dict[Any, Any] = {}  # each process, by its pipe
     busy: dict[Any, int] = {}
