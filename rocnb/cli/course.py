@@ -4,6 +4,8 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from rocnb import progress
+
 
 def add(commands: Any) -> None:
     about = (
@@ -30,13 +32,15 @@ def add(commands: Any) -> None:
 
 
 def _learn(options: Namespace) -> int:
-    from rocnb.course.learn import learn
+    with progress.shown("Starting"):
+        from rocnb.course.learn import learn
 
     return learn(options.folder, facilitator=options.facilitator)
 
 
 def _site(options: Namespace) -> int:
-    from rocnb.course.site import site
+    with progress.shown("Starting"):
+        from rocnb.course.site import site
 
     print(f"Open this in a browser: {site(options.folder, reads=options.reads)}")
     return 0

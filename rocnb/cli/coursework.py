@@ -58,16 +58,17 @@ def add(commands: Any) -> None:
 
 
 def _set(options: Namespace) -> int:
-    from rocnb.course.coursework.setting import set_work
+    with progress.shown("Starting"):
+        from rocnb.course.coursework.setting import set_work
 
     print(*set_work(options.roster, options.output, options.assignment), sep="\n")
     return 0
 
 
 def _mark(options: Namespace) -> int:
-    from rocnb.course.coursework.marking import mark_work
-
     with progress.shown("Marking"):
+        from rocnb.course.coursework.marking import mark_work
+
         said = mark_work(options.folder, *options.submissions, column=options.column, out_of=options.out_of)
     print(*said, sep="\n")
     return 0

@@ -17,6 +17,7 @@ from nbformat.v4 import new_code_cell, new_output
 from traitlets import List
 from traitlets.config import Config
 
+from rocnb import progress
 from rocnb.course import contents
 from rocnb.course.begin import BUTTON
 from rocnb.course.contents import FACILITATOR, GLOSSARY, MACHINERY, START, tags
@@ -59,7 +60,8 @@ def learn(folder: Path, *, facilitator: bool = False) -> int:
     A facilitator also gets the notes for the journal-club packs.
     """
     folder = folder.resolve()
-    changed = copy_course(folder, facilitator=facilitator)
+    with progress.shown("Copying the course"):
+        changed = copy_course(folder, facilitator=facilitator)
     print(f"The course is in {folder}")
     if kept := [name for name, current in changed.items() if current == name]:
         print(f"Kept as you changed {'it' if len(kept) == 1 else 'them'}: {quoted(kept)}.")

@@ -12,4 +12,4 @@ def write_report(data: Any = None, **options: Any) -> "Finished":
     from rocnb.options import Settings
     from rocnb.report.run import make_report
 
-    return make_report(Settings.of(data=data, **options))
+    return make_report(Settings.of(data=data, **options), say=lambda _: None)  # a terminal shows progress

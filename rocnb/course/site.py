@@ -30,7 +30,8 @@ def site(folder: Path, *, reads: Path | None = None) -> Path:
     names |= {path: f"journal-club-{path.stem}.html" for path in contents.packs()}
     ownership.refuse_edited(folder, names.values())
     if reads:
-        ClassStudy(reads)  # so that a mistake is found before the wait
+        with progress.shown("Reading the class's files"):
+            ClassStudy(reads)  # so that a mistake is found before the wait
     links = {path.name: name for path, name in names.items()}
     # One kernel for each core's share of the pages, since starting one takes longer than running a lesson.
     cores = workers.count(len(names))
