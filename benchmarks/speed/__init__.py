@@ -17,11 +17,13 @@ class Line(NamedTuple):
     unit: str = "s"
 
 
-def fastest(work: Callable[[], object], repeats: int = 5) -> float:
-    """Elapsed seconds for the quickest of several runs, which is the one least disturbed."""
+def fastest(
+    work: Callable[[], object], repeats: int = 5, clock: Callable[[], float] = time.perf_counter
+) -> float:
+    """Seconds for the quickest of several runs, which is the one least disturbed."""
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)

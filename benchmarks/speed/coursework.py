@@ -23,7 +23,12 @@ def _rocnb(*arguments: object) -> None:
     subprocess.run([sys.executable, "-m", "rocnb", *map(str, arguments)], check=True, capture_output=True)
 
 
-def _hand_in(work: Path, path: Path) -> None:
+def write_roster(path: Path, students: int) -> None:
+    rows = "".join(f"Student,{i},{7000 + i},s{i}@example.org\n" for i in range(students))
+    path.write_text("First name,Last name,ID number,Email address\n" + rows, encoding="utf-8")
+
+
+def hand_in(work: Path, path: Path) -> None:
     """Every student answers every question, in a zip as Moodle makes it."""
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for number, student in enumerate(Key.load(work).students):
@@ -50,8 +55,7 @@ def _open(tab: Page, page: Path) -> None:
 def lines() -> Iterator[Line]:
     with TemporaryDirectory() as scratch:
         roster, submissions = Path(scratch, "roster.csv"), Path(scratch, "submissions.zip")
-        rows = "".join(f"Student,{i},{7000 + i},s{i}@example.org\n" for i in range(STUDENTS))
-        roster.write_text("First name,Last name,ID number,Email address\n" + rows, encoding="utf-8")
+        write_roster(roster, STUDENTS)
         pages = []
         for name in sorted(path.stem for path in SHIPPED.glob("*.ipynb")):
             report = fastest(
@@ -62,7 +66,7 @@ def lines() -> Iterator[Line]:
             setting = fastest(
                 partial(_rocnb, "coursework", "set", roster, "-o", work, "--assignment", name), 1
             )
-            _hand_in(work, submissions)
+            hand_in(work, submissions)
             marking = fastest(partial(_rocnb, "coursework", "mark", work, submissions), 1)
             assert len((work / "marks" / "upload.csv").read_bytes().splitlines()) == STUDENTS + 1
             yield Line(
