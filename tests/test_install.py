@@ -57,8 +57,11 @@ def command(installed, folder, line):
 
 
 @pytest.mark.skipif(bool(GIVEN) or not (ROOT / ".git").exists(), reason="needs a git checkout")
-def test_a_git_url_gives_the_same_files_as_the_checkout(wheel, tmp_path):
-    names = set(zipfile.ZipFile(build(f"git+{ROOT.as_uri()}", tmp_path)).namelist())
+def test_a_git_url_gives_the_same_files_as_the_checkout(wheel, tmp_path, monkeypatch):
+    monkeypatch.setenv("GIT_CONFIG_PARAMETERS", "'core.autocrlf=true'")  # as Git for Windows is installed
+    built = zipfile.ZipFile(build(f"git+{ROOT.as_uri()}", tmp_path))
+    names, example = set(built.namelist()), "data/breast-cytology.csv"
+    assert built.read(f"rocnb/{example}") == (ROOT / example).read_bytes()
     assert {"rocnb/notebooks/reports/accuracy.ipynb", "rocnb/data/breast-cytology.csv"} <= names
     assert names == set(zipfile.ZipFile(wheel).namelist())
 
