@@ -107,7 +107,7 @@ def verdict(
         main = [analysed(study)]
     elif study.algorithms:
         rated = readers_alone(study).has_curve
-        parts = [one for name in study.algorithms if (one := algorithm_alone(study, name)).has_curve]
+        parts = [own for name in study.algorithms if (own := algorithm_alone(study, name)).has_curve]
         alone = list(map(analysed, parts))
         # Readers who gave only yes/no calls have no curve, which leaves each algorithm by itself.
         main = [analysed(beside_readers(study, part.reference)) for part in parts] if rated else alone
