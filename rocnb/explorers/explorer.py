@@ -147,14 +147,15 @@ class Explorer:
         """A fragment of HTML that needs no Python and no network. Without scripts it is the still figure."""
         return self._html(*self._page())
 
-    def widget(self) -> Any:
-        """The explorer as ipywidgets, whose controls are linked to the figure inside the browser."""
-        return self._widget(*self._page())
-
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        page = self._page()
-        plain = {"text/html": self._html(*page), "text/plain": repr(self)}
-        return {**self._widget(*page)._repr_mimebundle_(), **plain}
+        """In JupyterLab it is ipywidgets, whose controls are linked to the figure inside the browser."""
+        from rocnb.explorers.widget import linked  # a report needs no widgets, and they are slow to import
+
+        markup, tables = self._page()
+        box = linked(
+            self.controls, f'<style>{CSS}</style><div class="explorer">{markup}</div>', tables, SCRIPT
+        )
+        return {**box._repr_mimebundle_(), "text/html": self._html(markup, tables), "text/plain": repr(self)}
 
     def __repr__(self) -> str:
         settings = "; ".join(f"{c.name}: {c.labels[c.start]}" for c in self.controls.values())
@@ -169,13 +170,6 @@ class Explorer:
             # The form keeps one explorer's radio buttons apart from another's, and is never submitted.
             f'<form method="dialog">{controls}</form>{markup}</div></div>'
             f'<script type="module">{SCRIPT}\nmountAll();</script>'
-        )
-
-    def _widget(self, markup: str, tables: str) -> Any:
-        from rocnb.explorers.widget import linked  # a report needs no widgets, and they are slow to import
-
-        return linked(
-            self.controls, f'<style>{CSS}</style><div class="explorer">{markup}</div>', tables, SCRIPT
         )
 
     def _page(self) -> tuple[str, str]:

@@ -6,10 +6,8 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from matplotlib.ticker import NullLocator
 
 from rocnb.analysis.net_benefit import NetBenefit
 from rocnb.plots.labels import depth, label, paired
@@ -109,8 +107,10 @@ def verdict_map(
     elif prevalence is not None:
         ax.axhline(prevalence, color=INK, linewidth=0.8)
     ax.set(yscale="log", ylabel="Prevalence")
-    _ticks(ax.yaxis, {x: f"{100 * x:g}%" for x in (1e-5, 1e-4, 0.001, 0.003, 0.01, 0.03, 0.1, 0.25, 0.5)})
+    marks = 1e-5, 1e-4, 0.001, 0.003, 0.01, 0.03, 0.1, 0.25, 0.5
+    ax.set_yticks(marks, [f"{100 * mark:g}%" for mark in marks])
     ax.set_ylim(least, most)
+    ax.yaxis.minorticks_off()
     ax.legend(
         handles=keys,
         loc="lower left",
@@ -127,12 +127,8 @@ def verdict_map(
 def weight_axis(ax: Axes, weight: float | None) -> tuple[float, float]:
     """A log scale of W that reaches the user's own, and its ends."""
     ends = min(_WEIGHTS[0], weight or 1), max(_WEIGHTS[1], weight or 1)
-    ax.set(xscale="log", xlabel=WEIGHT_LABEL)
-    _ticks(ax.xaxis, {10.0**power: f"{10.0**power:,g}" for power in range(-4, 6)})
-    ax.set_xlim(ends)
+    ax.set(xscale="log", xlim=ends, xlabel=WEIGHT_LABEL)
+    marks = [10.0**power for power in range(-4, 6) if ends[0] <= 10.0**power <= ends[1]]
+    ax.set_xticks(marks, [f"{mark:,g}" for mark in marks])
+    ax.minorticks_off()
     return ends
-
-
-def _ticks(axis: Axis, labels: dict[float, str]) -> None:
-    axis.set_ticks(list(labels), list(labels.values()))
-    axis.set_minor_locator(NullLocator())

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator
 
 from rocnb.analysis.summary_comparison import in_both
 from rocnb.analysis.summary_roc import SummaryROC
@@ -54,5 +54,5 @@ def funnel(found: Funnel) -> Axes:
     decades = np.ptp(np.log10(ax.get_xlim()))
     ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if decades < 2.5 else (1,)))
     ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
-    ax.xaxis.set_minor_formatter(NullFormatter())
+    ax.minorticks_off()
     return ax

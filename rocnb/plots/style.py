@@ -169,4 +169,5 @@ def roc_frame(ax: Axes) -> Axes:
     ax.plot([0, 1], [0, 1], color=FAINT, linewidth=0.8, zorder=0)
     ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), aspect="equal")
     ax.set(xlabel="1 − specificity", ylabel="Sensitivity")
+    ax.locator_params(prune="both")  # or a tick is made beyond each end, and never shown
     return ax

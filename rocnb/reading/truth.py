@@ -133,20 +133,20 @@ def _implied(rest: list[str], stated: Sides, plain: Sides) -> Sides:
     return sure
 
 
-def _unclear(column: Column, unclear: list[str], sizes: dict[str, int], *, some_known: bool) -> InputError:
+def _unclear(column: Column, unclear: list[str], sizes: dict[str, int], *, some_known: bool) -> str:
     def first(label: str) -> str:
         return column.where(column.labels.among([label]))
 
     head = f'Column "{column.name}" holds'
     if len(sizes) > MOST_LABELS:
-        return InputError(
+        return (
             f"{head} {len(sizes):,} different values, such as {quoted(unclear[:3])}.\n"
             "--truth should name the column that says whether each case has the disease."
         )
     if some_known:
         found = listing(f'"{name}" ({count(sizes[name], "row")})' for name in unclear)
         label = typed(unclear[0])
-        return InputError(
+        return (
             f"{head} {found}, which could count as diseased, as non-diseased or as neither. "
             f"The first is in {first(unclear[0])}.\n"
             f"Say how to treat each label: --positive {label}, --negative {label} or --exclude {label}"
@@ -159,4 +159,4 @@ def _unclear(column: Column, unclear: list[str], sizes: dict[str, int], *, some_
         rarest = min(unclear, key=lambda name: sizes[name])
         message += "\nName the others with --negative, or leave them out with --exclude."
         message += f'\nThe rarest is "{rarest}", first in {first(rarest)}.'
-    return InputError(message)
+    return message
