@@ -549,3 +549,18 @@ def test_small_things_that_people_do(tmp_path):
     assert list(rocnb.read(STUDY.assign(score=rating.map("PI-RADS {}".format))).score) == list(rating)
     for pair in (["-", "positiv"], ["Not detected", "Detected"]):
         assert list(rocnb.read(STUDY.assign(score=pair * 20)).score) == list(TRUTH)
+
+
+@pytest.mark.parametrize("word", ["n/a", "NA", "#N/A", "NaN"])
+@pytest.mark.parametrize("role", ["case", "cluster"])
+def test_a_word_for_missing_is_not_taken_for_an_identifier(role, word):
+    table = pd.read_csv(ROOT / "data" / "simulated-readers.csv", dtype=str)
+    table = table.assign(cluster=table.case)
+    table.loc[table.case == table.case[0] if role == "cluster" else 0, role] = word
+    assert f'row 1, column "{role}": "{word}" names no {role}' in refusal(table)
+
+
+def test_a_case_with_the_initials_na_is_read():
+    names = [first + last for first in "LMNO" for last in "ABCDE"]
+    rows = [(name, i % 2, test, i % 2 + i % 3) for i, name in enumerate(names) for test in ("CT", "MRI")]
+    assert len(rocnb.read(pd.DataFrame(rows, columns=["case", "truth", "test", "score"])).truth) == 20

@@ -11,7 +11,7 @@ import pandas as pd
 
 from rocnb.errors import InputError
 from rocnb.indexing import Codes
-from rocnb.reading import findings
+from rocnb.reading import findings, identifiers
 from rocnb.reading.calls import read_calls, refuse_backward_calls
 from rocnb.reading.cases import check_independence, link_rows, nested, read_groups
 from rocnb.reading.cells import MISSING, first_spellings, key
@@ -153,13 +153,14 @@ def _usable_rows(layout: Layout, naming: list[str], known: Flags) -> Codes:
     usable, gaps, reasons = known.copy(), [], []
     for role in naming:
         column = layout.columns[role]
+        absent = identifiers.lacking(column) if role in ("case", "cluster") else column.blank
         # A row without its case may lack a truth for just that reason.
-        blank = np.flatnonzero(column.blank if role == "case" else column.blank & known)
+        blank = np.flatnonzero(absent if role == "case" else absent & known)
         usable[blank] = False
         for each in layout.results:
             has_result = [key(word) not in MISSING for word in each.column[blank].texts()]
             gaps.append(column[blank[has_result]])
-            reasons += [f"the {role} is missing"] * sum(has_result)
+            reasons += [f"names no {role}" if word else f"the {role} is missing" for word in gaps[-1].texts()]
     if reasons:
         with layout.questions.deferred():
             Column.stack(gaps).refuse(reasons, "Fill these in; each row with a result needs its own entry.")

@@ -15,7 +15,7 @@ from scipy import special
 from rocnb.indexing import Codes
 from rocnb.reading import hints
 from rocnb.reading.cells import MISSING, key
-from rocnb.reading.column import Column
+from rocnb.reading.column import Column, Flags
 from rocnb.reading.numbers import Floats, is_date, is_number
 
 FEWEST = 10  # values, for a column that is not named like a patient's
@@ -54,6 +54,17 @@ def codes_of(column: Column) -> Codes:
     return np.where(np.isin(codes, [i for i in again if key(names[i]) in MISSING]), -1, codes)
 
 
+def lacking(column: Column) -> Flags:
+    """The rows with no identifier. "NA" is none among numbers, but may be initials among words."""
+    names = column.labels.names
+    words = (name for name in names if not name[-1].isdigit()) if _has_digits(names) else ()
+    return column.blank | column.labels.among({word for word in words if key(word) in MISSING})
+
+
+def _has_digits(names: list[str]) -> bool:
+    return 2 * sum(any(map(str.isdigit, name)) for name in names[:50]) > len(names[:50])
+
+
 def repeats(column: Column, fewest: int = FEWEST) -> bool:
     codes = codes_of(column)
     sizes = np.bincount(codes[codes >= 0])
@@ -80,7 +91,7 @@ def _behaves(column: Column, witnesses: Sequence[Column]) -> bool:
         return False
     prefix, values = _serials(names)
     rank = np.argsort(np.argsort(np.array(names) if values is None else values))
-    has_digits = np.mean([any(map(str.isdigit, name)) for name in names[:50]]) > 0.5
+    has_digits = _has_digits(names)
     place = hints.names_place(column.name)
     if n / k > (2.5 if place else max(4, k / 5)):
         # Many rows each, as with slices or segments. A site would not have all its rows on one side.
