@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import rocnb
-from rocnb.analysis.compare import compare_calls, compare_partial, predictive_values
+from rocnb.analysis.compare import compare_calls, predictive_values
 from rocnb.analysis.comparisons import against_margin
 from rocnb.analysis.panel import calls, performance
+from rocnb.analysis.partial_auc import partial_aucs
 from rocnb.analysis.readers import analyse
 from rocnb.analysis.variance import variance_sources
 from rocnb.simulate import Population, table
@@ -173,7 +174,7 @@ def test_a_group_with_one_class_has_sensitivity_and_no_auc():
 
 def test_the_standardised_partial_area_over_everything_is_the_auc():
     study = RATED.study(readers=3, seed=1)
-    whole, part = rocnb.compare(study), compare_partial(study, (0, 1))
+    whole, part = rocnb.compare(study), partial_aucs(study, (0, 1))
     for test in ("A", Versus("B", "A")):
         one, other = whole.get("auc", test), part.get("partial_auc_standardised", test)
         assert (other.value, other.low, other.high) == pytest.approx((one.value, one.low, one.high))
@@ -182,8 +183,8 @@ def test_the_standardised_partial_area_over_everything_is_the_auc():
 def test_the_default_partial_range_stops_at_the_first_last_point():
     study = replace(RATED, cuts=(0.9, 0.95)).study(readers=3, non_diseased=200, seed=1)
     reach = min(np.mean(reads.score[~reads.truth] > 1) for _, _, reads in study.cells())
-    assert compare_partial(study).get("partial_auc").setting["specificity"] == pytest.approx((1 - reach, 1))
-    assert "passes the last" in compare_partial(study, (0.5, 1)).get("partial_auc", "A", reader="R1").method
+    assert partial_aucs(study).get("partial_auc").setting["specificity"] == pytest.approx((1 - reach, 1))
+    assert "passes the last" in partial_aucs(study, (0.5, 1)).get("partial_auc", "A", reader="R1").method
 
 
 def test_non_inferiority_turns_at_the_lower_limit():

@@ -8,7 +8,8 @@ import pytest
 from support import expected, reference
 
 import rocnb
-from rocnb.analysis.compare import compare_calls, compare_partial
+from rocnb.analysis.compare import compare_calls
+from rocnb.analysis.partial_auc import partial_aucs
 from rocnb.text import Versus
 
 STUDIES = ["vandyke", "franken", "kundel", "ruschin", "zanca", "colonography_like", "binary_reads"]
@@ -28,7 +29,7 @@ def analyses(name, fixed):
     study = rocnb.read(reference(known["file"]), threshold=threshold)
     found = [rocnb.compare(study, fixed=fixed)]
     found += compare_calls(study, fixed=fixed) if threshold else []
-    found += [compare_partial(study, (0.8, 1), fixed=fixed)] if "partial_auc" in known else []
+    found += [partial_aucs(study, (0.8, 1), fixed=fixed)] if "partial_auc" in known else []
     return [(known[results.measure], results) for results in found]
 
 

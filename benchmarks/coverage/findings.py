@@ -9,6 +9,7 @@ from scipy.special import ndtr, ndtri
 from benchmarks.coverage import Cell, Contrast, Trial
 from rocnb.analysis.algorithms import READERS
 from rocnb.analysis.over_findings import MatchingOver, averages, differences
+from rocnb.analysis.results import defaults
 from rocnb.stats.estimate import Floats
 from rocnb.stats.over_findings import FEWEST
 from rocnb.study import Findings, Scale, Study
@@ -103,9 +104,8 @@ class Design:
         }
 
     def two_tests(self, rng: np.random.Generator) -> dict[str, Trial]:
-        (area, *_), (rate, *_) = differences(
-            self.draw(rng, ("A", "B")), ("auc", "sensitivity"), fixed=self.model
-        )
+        found = differences(self.draw(rng, ("A", "B")), ("auc", "sensitivity"), fixed=self.model)
+        area, rate = defaults(found)
         return {
             "Difference in AUC, over findings": Contrast(self.area(self.gain) - self.area(), area),
             "Difference in sensitivity, over findings": Contrast(

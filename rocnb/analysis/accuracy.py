@@ -1,6 +1,7 @@
 """The AUC of each test, and the differences, in a study with one reader."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ import numpy as np
 from rocnb.analysis.comparisons import quoted_first
 from rocnb.analysis.corrections import CROSS_VALIDATED, Corrections, unvalidated
 from rocnb.analysis.results import Results, Row, row
-from rocnb.analysis.samples import ONE_CLASS, Sample, pairs, samples, tabulated, with_controls
+from rocnb.analysis.samples import ONE_CLASS, OneReader, Pair, Sample, samples, with_controls
 from rocnb.stats import arguments
 from rocnb.stats.auc import Area
 from rocnb.stats.auc_difference import paired, unpaired
@@ -22,7 +23,7 @@ from rocnb.stats.resample import BOOTSTRAP_ERROR, areas, percentile
 from rocnb.study import Study
 from rocnb.text import Name
 
-COMPLETE: dict[str, Any] = {"cases": "with every result"}
+EVERY_RESULT: dict[str, Any] = {"cases": "with every result"}
 
 
 class BandedCurve(NamedTuple):
@@ -52,7 +53,7 @@ def _overall(study: Study) -> list[Row]:
     if not complete.any() or each[0].rarer < max(FEW_CASES, 2 * len(each)):
         return []
     found = equal_areas([Area.of(one.truth, one.score, one.cluster) for one in each])
-    return [row("global_test", found, n=len(each[0]), of="auc", **({} if complete.all() else COMPLETE))]
+    return [row("global_test", found, n=len(each[0]), of="auc", **({} if complete.all() else EVERY_RESULT))]
 
 
 def bootstrap_aucs(study: Study, *, level: float = 0.95, seed: int = 1) -> Results:
@@ -68,11 +69,8 @@ def bootstrap_aucs(study: Study, *, level: float = 0.95, seed: int = 1) -> Resul
 def roc_curves(study: Study, *, level: float = 0.95) -> dict[tuple[str, str], BandedCurve]:
     """By test and group, where "" is the whole study. A group with only one class of case has none."""
     specificity = np.linspace(0, 1, 201)
-    curves = {}
-    for key, sample in with_controls(study, samples(study)).items():
-        if sample.rarer:
-            curves[key] = banded(sample, specificity, level)
-    return curves
+    found = with_controls(study, samples(study))
+    return {key: banded(sample, specificity, level) for key, sample in found.items() if sample.rarer}
 
 
 def banded(sample: Sample, specificity: Floats, level: float) -> BandedCurve:
@@ -94,50 +92,63 @@ def area_rows(
     """
     arguments.confidence(level)
     found = with_controls(study, samples(study))
-    models = corrections.fitted if corrections else {}
+    area = cache(lambda sample: area_of(sample.truth, sample.score, sample.cluster))
+    inference = _Areas(measure, area, corrections, resampled, study=study, level=level, found=found)
+    # Every test's own resamples are drawn before those of any difference.
+    for (test, group), sample in found.items():
+        inference.own[test, group] = inference.within(group).side(test, sample)
+    return inference.rows()
 
-    @cache
-    def area(sample: Sample) -> Area:
-        return area_of(sample.truth, sample.score, sample.cluster)
 
-    def intervals(sample: Sample, test: str, group: Name) -> list[Estimate]:
-        if not sample.rarer:
-            return [Estimate.missing(ONE_CLASS)]
-        usual = [] if sample.too_few else [area(sample).conventional(level)]
-        if resampled and usual:
-            usual.append(percentile(area(sample).value, resampled([sample])[0], level=level))
-        estimates = quoted_first(study, [area(sample).default(level), *usual])
-        if not (corrections and test in models):
-            return estimates
-        return [*([] if group else corrections.areas(test, sample)), estimates[0].noting(CROSS_VALIDATED)]
+@dataclass(frozen=True)
+class _Areas(OneReader):
+    measure: str
+    area: Callable[[Sample], Area]
+    corrections: Corrections | None
+    resampled: Callable[[Sequence[Sample]], Floats] | None
+    own: dict[tuple[str, Name], list[Row]] = field(default_factory=dict)
 
-    rows = [
-        row(measure, estimate, n=len(sample), test=test, group=group)
-        for (test, group), sample in found.items()
-        for estimate in intervals(sample, test, group)
-    ]
-    differences = []
-    for pair in pairs(study, found):
-        if reason := pair.new.too_few or pair.reference.too_few:
-            estimates = [Estimate.missing(reason)]
-        elif corrections and not pair.group and models.keys() & pair.tests:
-            estimates = [corrections.difference(pair)]
-        elif pair.paired:
-            first, *others = paired(area(pair.new), area(pair.reference), level=level)
-            estimates = quoted_first(study, [few_discordant(first, pair.discordant), *others])
-        else:
-            staged = bool(study.stages) and pair.tests[0] == pair.tests[1]
-            estimates = unpaired(area(pair.new), area(pair.reference), level=level, same_controls=staged)
-            estimates = quoted_first(study, estimates, max(len(estimates) - 2, 0))
-        if resampled and estimates[0].exists:
+    def of_test(self, test: str) -> list[Row]:
+        return self.own[test, self.group]
+
+    def side(self, test: str, sample: Sample) -> list[Row]:
+        estimates = self._intervals(test, sample) if sample.rarer else [Estimate.missing(ONE_CLASS)]
+        return [row(self.measure, one, n=len(sample), test=test, group=self.group) for one in estimates]
+
+    def compared(self, pair: Pair) -> list[Row]:
+        reason = pair.new.too_few or pair.reference.too_few
+        estimates = [Estimate.missing(reason)] if reason else self._differences(pair)
+        if self.resampled and estimates[0].exists:
             both = pair.new, pair.reference
-            new, old = resampled(both) if pair.paired else (resampled([one])[0] for one in both)
+            new, old = self.resampled(both) if pair.paired else (self.resampled([one])[0] for one in both)
             if se := float(np.std(new - old, ddof=1).round(13)):
-                estimates.insert(0, difference(estimates[0].value, se, BOOTSTRAP_ERROR, level=level))
-        differences.append((pair, [pair.row(measure, estimate) for estimate in estimates]))
-        rows += [
-            pair.side(test, row(measure, estimate, n=pair.n))
-            for test, sample in pair.trimmed_sides
-            for estimate in intervals(sample, test, pair.group)
+                estimates.insert(0, difference(estimates[0].value, se, BOOTSTRAP_ERROR, level=self.level))
+        return [pair.row(self.measure, estimate) for estimate in estimates]
+
+    def between_groups(self, name: Name, within: Sequence[Row]) -> Iterator[Row]:
+        """Stages share their non-diseased cases, so differences within them are not independent."""
+        return super().between_groups(name, () if self.study.stages else within)
+
+    def _intervals(self, test: str, sample: Sample) -> list[Estimate]:
+        area, corrections = self.area(sample), self.corrections
+        usual = [] if sample.too_few else [area.conventional(self.level)]
+        if self.resampled and usual:
+            usual.append(percentile(area.value, self.resampled([sample])[0], level=self.level))
+        estimates = quoted_first(self.study, [area.default(self.level), *usual])
+        if not (corrections and test in corrections.fitted):
+            return estimates
+        return [
+            *([] if self.group else corrections.areas(test, sample)),
+            estimates[0].noting(CROSS_VALIDATED),
         ]
-    return tabulated(rows, differences, level, independent=not study.stages)
+
+    def _differences(self, pair: Pair) -> list[Estimate]:
+        if self.corrections and not pair.group and self.corrections.fitted.keys() & pair.tests:
+            return [self.corrections.difference(pair)]
+        areas = self.area(pair.new), self.area(pair.reference)
+        if pair.paired:
+            first, *others = paired(*areas, level=self.level)
+            return quoted_first(self.study, [few_discordant(first, pair.discordant), *others])
+        staged = bool(self.study.stages) and pair.tests[0] == pair.tests[1]
+        estimates = unpaired(*areas, level=self.level, same_controls=staged)
+        return quoted_first(self.study, estimates, max(len(estimates) - 2, 0))

@@ -1,27 +1,23 @@
-"""Tests compared by AUC, by partial AUC, and by sensitivity and specificity, across readers."""
+"""Tests compared by AUC, and by sensitivity and specificity, with one reader or several."""
 
 from dataclasses import replace
-from functools import partial
+from itertools import chain
 
 import numpy as np
 
 from rocnb.analysis.accuracy import compare_tests
-from rocnb.analysis.panel import calls, cutoff_rule, held_fixed, panel, performance, require_cases
-from rocnb.analysis.partial_auc import BEYOND, Span, standardised
+from rocnb.analysis.operating_points import at_cutoffs
+from rocnb.analysis.panel import calls, cutoff_rule, has_calls, held_fixed, panel, performance, require_cases
 from rocnb.analysis.readers import ReaderResults, analyse
-from rocnb.analysis.results import Results, row
+from rocnb.analysis.results import RATES, Results, row
 from rocnb.analysis.samples import Sample
-from rocnb.errors import InputError
 from rocnb.stats import metrics
 from rocnb.stats.auc import auc
-from rocnb.stats.curve import Curve
 from rocnb.stats.estimate import Estimate, logit_wald
 from rocnb.stats.notes import Note
-from rocnb.stats.partial_auc import covered_range, passes_last_point
 from rocnb.stats.proportions import post_test
 from rocnb.study import Study, with_intervals
 
-NOT_COVERED = "at least one reader had no false positives at any cut-off"
 _BAYES = Note(
     "Bayes' theorem on the readers' averages",
     "Predictive values follow from the average sensitivity and specificity by Bayes’ theorem.",
@@ -51,33 +47,6 @@ def compare(
     return replace(paired, rows=tuple(rows)) if reader else paired
 
 
-def compare_partial(
-    study: Study,
-    specificity: tuple[float, float] | None = None,
-    *,
-    level: float = 0.95,
-    fixed: str | None = None,
-) -> Results:
-    """The partial AUC, raw and standardised; by default from 0.8 to 1, cut to what every curve covers."""
-    study = panel(study, level=level, fixed=fixed)
-    require_cases(study)
-    curves = {(test, reader): Curve.from_scores(*reads[1:]) for test, reader, reads in study.cells()}
-    span = specificity or covered_range(curves.values())
-    if span is None:
-        missing = Estimate.missing(NOT_COVERED)
-        rows = [row("partial_auc", missing, n=len(study.truth), test=test) for test in study.tests]
-        return Results(tuple(rows), level=level)
-    low, high = span = Span(*span)
-    if not 0 <= low < high <= 1:
-        raise InputError(f"The range is {low:g} to {high:g}. Give two specificities, the lower first.")
-    run = partial(analyse, level=level, fixed=fixed, specificity=span)
-    raw = run(study, "partial_auc", metrics.partial_auc(span), top=high - low)
-    beyond = {key for key, curve in curves.items() if passes_last_point(curve, low)}
-
-    rows = [one.noting(BEYOND) if (one.test, one.reader) in beyond else one for one in raw]
-    return replace(raw, rows=(*rows, *standardised(rows, span)))
-
-
 def compare_calls(
     study: Study, *, level: float = 0.95, fixed: str | None = None
 ) -> tuple[ReaderResults, ReaderResults]:
@@ -97,6 +66,16 @@ def compare_calls(
         return replace(found, study=study)
 
     return analysed("sensitivity", metrics.sensitivity), analysed("specificity", metrics.specificity)
+
+
+def compare_rates(study: Study, *, level: float = 0.95, fixed: str | None = None) -> Results:
+    """Both rates and their differences, for one reader or several; but none at a cut-off from the data."""
+    if len(study.readers) == 1:
+        return Results(
+            tuple(one for one in at_cutoffs(study, level=level) if one.measure in RATES), level=level
+        )
+    each = compare_calls(study, level=level, fixed=fixed) if has_calls(study) else ()
+    return Results(tuple(chain(*each)), level=level)
 
 
 def predictive_values(

@@ -1,15 +1,15 @@
 """Which pairs are compared, how their p-values are adjusted, and how they stand against a margin."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 from math import isnan, nan
-from typing import Any
+from operator import attrgetter
 
 import numpy as np
 from scipy import special
 
-from rocnb.analysis.results import Results, Row, row
+from rocnb.analysis.results import Results, Row, defaults, grouped, row
 from rocnb.errors import InputError
 from rocnb.measures import about, is_percentage
 from rocnb.stats.estimate import Estimate, critical, difference, holm
@@ -32,6 +32,10 @@ def contrasts(names: tuple[str, ...]) -> list[Versus]:
     return pairs if len(names) <= _ALL_PAIRS_UP_TO else pairs[: len(names) - 1]
 
 
+def from_reference(study: Study) -> list[Versus]:
+    return [Versus(new, study.reference) for new in study.tests[1:]]
+
+
 def between_tests(results: Results, study: Study, measure: str) -> list[Row]:
     """The default row of each difference between tests that the results hold."""
     return [one for pair in contrasts(study.tests) if (one := results.find(measure, pair))]
@@ -50,38 +54,40 @@ def quoted_first(study: Study | Counts, estimates: Sequence[Estimate], usual: in
     return [replace(others.pop(usual), checks=()), *others]
 
 
-def with_holm(family: Sequence[list[Row]]) -> Iterator[Row]:
-    """Each comparison's rows. Of several, the first gains Holm's p-value, which is listed last too."""
-    adjusted = holm([rows[0].p for rows in family])
-    tested = np.count_nonzero(~np.isnan(adjusted))
-    for (first, *others), p in zip(family, adjusted.tolist(), strict=True):
-        if tested < 2 or isnan(p):
-            yield from [first, *others]
-            continue
-        own = first.but(p=p).noting(f"p Holm-adjusted for {tested} comparisons", HOLM)
-        yield from [first.but(p_adjusted=p).noting(HOLM), *others, own]
+def with_holm(rows: Iterable[Row], family: Callable[[Row], object] = attrgetter("measure")) -> Iterator[Row]:
+    """Where a family has several comparisons, each default row gains Holm's p-value, which is listed too.
+
+    Rows that have no p-value pass through.
+    """
+    for members in grouped(rows, family).values():
+        each = grouped(members, attrgetter("quantity")).values()
+        adjusted = holm([first.p for first, *_ in each])
+        tested = np.count_nonzero(~np.isnan(adjusted))
+        for (first, *others), p in zip(each, adjusted.tolist(), strict=True):
+            if tested < 2 or isnan(p):
+                yield from [first, *others]
+                continue
+            own = first.but(p=p).noting(f"p Holm-adjusted for {tested} comparisons", HOLM)
+            yield from [first.but(p_adjusted=p).noting(HOLM), *others, own]
 
 
 def between_groups(rows: Iterable[Row], level: float, *, cases: int = 0) -> Iterator[Row]:
-    """From the rows of one quantity within groups, how it differs between them.
+    """From the rows of one test or difference within groups, how each measure differs between them.
 
     The groups are taken as independent. `cases` is their number, if the groups share them.
     """
-    defaults: dict[str, Row] = {}
-    for one in rows:
-        defaults.setdefault(str(one.group), one)
-    sound = {group: one for group, one in defaults.items() if one.low < one.high}
-    family = []
-    for pair in contrasts(tuple(sound)):
-        new, reference = (sound[group] for group in pair)
-        names: dict[str, Any] = {"n": cases or new.n + reference.n, "test": new.test, "group": pair}
-        change = recovered(new, reference.scaled(-1), level=level)
-        if new.se and reference.se and isnan(new.df) and isnan(reference.df):
-            change = difference(change.value, change.se, _INDEPENDENT_GROUPS, level=level)
-        if not (new.reliable and reference.reliable) or min(new.n, reference.n) < _SMALL_GROUP:
-            change = change.doubted(recovered(new.cautious, reference.cautious.scaled(-1), level=level))
-        family.append([row(new.measure, change, **names, **new.setting)])
-    return with_holm(family)
+    for measure, own in grouped(defaults(rows), attrgetter("measure")).items():
+        sound = {str(one.group): one for one in own if one.low < one.high}
+        for pair in contrasts(tuple(sound)):
+            new, reference = (sound[group] for group in pair)
+            change = recovered(new, reference.scaled(-1), level=level)
+            if new.se and reference.se and isnan(new.df) and isnan(reference.df):
+                change = difference(change.value, change.se, _INDEPENDENT_GROUPS, level=level)
+            if not (new.reliable and reference.reliable) or min(new.n, reference.n) < _SMALL_GROUP:
+                change = change.doubted(recovered(new.cautious, reference.cautious.scaled(-1), level=level))
+            yield row(
+                measure, change, n=cases or new.n + reference.n, test=new.test, group=pair, **new.setting
+            )
 
 
 def on_margin_scale(measure: str) -> str:
@@ -93,16 +99,15 @@ def against_margin(study: Study, results: Results, measures: Iterable[str], marg
     """Whether each test is no worse than the reference by more than a margin. Without one, no rows."""
     if margin is None:
         return Results((), level=results.level)
-    rows: list[Row] = []
-    for measure in map(on_margin_scale, measures):
-        changes = (results.find(measure, Versus(new, study.reference)) for new in study.tests[1:])
-        rows += with_holm([[non_inferiority(one, margin, results.level)] for one in changes if one])
+    pairs = product(map(on_margin_scale, measures), from_reference(study))
+    changes = (results.find(measure, pair) for measure, pair in pairs)
+    rows = tuple(with_holm(non_inferiority(one, margin, results.level) for one in changes if one))
     if not any(one.exists for one in rows):
         raise InputError(
             "--margin cannot apply here, because the tests cannot be compared by the primary measure.\n"
             "Choose another with --primary."
         )
-    return Results(tuple(rows), level=results.level)
+    return Results(rows, level=results.level)
 
 
 def margin_text(measure: str, margin: float) -> str:

@@ -16,13 +16,11 @@ from rocnb.analysis.algorithms import (
     on_common_cases,
     readers_alone,
 )
-from rocnb.analysis.classification import AVERAGE_PRECISION, F1
-from rocnb.analysis.compare import compare, compare_calls
+from rocnb.analysis.classification import AVERAGE_PRECISION, F1, of_each
+from rocnb.analysis.compare import compare, compare_rates
 from rocnb.analysis.comparisons import HOLM, with_holm
 from rocnb.analysis.matching import MATCHED
-from rocnb.analysis.operating_points import at_cutoffs
-from rocnb.analysis.panel import has_calls, has_findings, held_fixed, independent, shortage
-from rocnb.analysis.performers import of_each
+from rocnb.analysis.panel import has_findings, held_fixed, independent, shortage
 from rocnb.analysis.results import RATES, Results, Row, row
 from rocnb.analysis.versus_readers import versus_readers
 from rocnb.errors import InputError
@@ -30,11 +28,12 @@ from rocnb.stats.estimate import Estimate
 from rocnb.stats.notes import Note
 from rocnb.stats.over_findings import FEWEST
 from rocnb.study import Study
-from rocnb.text import Versus, listing
+from rocnb.text import listing
 
 TOO_RARE = f"fewer than {FEWEST} cases with the finding, or without it"
 _INCOMPLETE = "too few results from some test, reader or algorithm"
 _ACROSS = Note(methods="That adjustment covered all the findings, for each measure.")
+_ONLY_AVERAGED = (AVERAGE_PRECISION, "ppv", "npv", F1)  # over readers; no other analysis gives them
 _KEPT = ("auc", *RATES, MATCHED, "matched_sensitivity")
 
 
@@ -107,23 +106,19 @@ def by_finding(study: Study, *, level: float = 0.95, fixed: str | None = None, s
     first = next(iter(parts.values()))
     held = held_fixed(sides(first)[-1], fixed, few=FEW_READERS if first.algorithms else 2)
     rows = _adjusted(
-        replace(one, finding=name) for name, part in parts.items() for one in _of_one(part, level, held, seed)
+        one.but(finding=name) for name, part in parts.items() for one in _of_one(part, level, held, seed)
     )
     each = {
-        name: Results(tuple(replace(one, finding="") for one in rows if one.finding == name), level=level)
+        name: Results(tuple(one.but(finding="") for one in rows if one.finding == name), level=level)
         for name in parts
     }
-    means = (
-        tuple(_averages([part.ungrouped for part in parts.values()], level, held, seed))
-        if len(parts) > 1
-        else ()
-    )
-    wanted = dict.fromkeys((one.measure, one.test) for one in rows if not (one.reader or one.group))
+    whole = [part.ungrouped for part in parts.values()]
+    means = tuple(_averages(whole, level, held, seed)) if len(parts) > 1 else ()
+    wanted = dict.fromkeys((one.measure, one.test) for one in rows if one.is_overall)
     for name, reason in left_out.items():
         n = len(study.of_finding(name).truth)
         rows += [
-            replace(row(measure, Estimate.missing(reason), n=n, test=test), finding=name)
-            for measure, test in wanted
+            row(measure, Estimate.missing(reason), n=n, test=test, finding=name) for measure, test in wanted
         ]
     overall = Results(means, level=level) if means else next(iter(each.values()))
     return ByFinding(
@@ -135,22 +130,17 @@ def _of_one(part: Study, level: float, fixed: str, seed: int) -> Iterator[Row]:
     found: Iterable[Row]
     if part.algorithms:
         found = versus_readers(part, level=level, fixed=fixed if len(part.humans) > 1 else None, seed=seed)
-    elif len(part.readers) > 1:
-        rates = compare_calls(part, level=level, fixed=fixed) if has_calls(part) else ()
-        found = chain(compare(part, level=level, fixed=fixed) if part.has_curve else (), *rates)
     else:
-        found = chain(compare(part, level=level) if part.has_curve else (), at_cutoffs(part, level=level))
+        areas = compare(part, level=level, fixed=fixed) if part.has_curve else ()
+        found = chain(areas, compare_rates(part, level=level, fixed=fixed))
     yield from (one for one in found if one.measure in _KEPT)
     for side in sides(part):
         if len(side.readers) > 1:
-            yield from over_findings.averages(
-                [side], (AVERAGE_PRECISION, "ppv", "npv", F1), level=level, fixed=fixed
-            )
+            yield from over_findings.averages([side], _ONLY_AVERAGED, level=level, fixed=fixed)
         yield from of_each(side if len(side.readers) > 1 else replace(side, readers=("",)), level)
 
 
 def _averages(parts: Sequence[Study], level: float, fixed: str, seed: int) -> Iterator[Row]:
-    families: dict[str, list[list[Row]]] = {}
     changes, heights = [], []
     if not parts[0].algorithms:
         changes = over_findings.differences(parts, level=level, fixed=fixed)
@@ -166,27 +156,21 @@ def _averages(parts: Sequence[Study], level: float, fixed: str, seed: int) -> It
                     "Report each set of findings that the same readers judged, with --where."
                 )
             matching = over_findings.MatchingOver.of(called, level, fixed, seed)
-            changes.append(matching.average())
+            changes += matching.average()
             heights += [one for one in matching.usual() if one.measure in _KEPT]
         for pairs, measures in ((rated, ("auc",) if scored else ()), (called, RATES)):
             changes += over_findings.differences(pairs, measures, level=level, fixed=fixed)
-    for rows in changes:
-        families.setdefault(rows[0].measure, []).append(rows)
-    yield from chain(*map(with_holm, families.values()), heights)
+    yield from chain(with_holm(changes), heights)
     for side in zip(*map(sides, parts), strict=True):
         yield from over_findings.averages(side, level=level, fixed=fixed)
 
 
 def _adjusted(rows: Iterable[Row]) -> list[Row]:
     """Each measure's comparisons are one family across the findings, in place of a family within each."""
-    families: dict[str, dict[object, list[Row]]] = {}
-    others = []
+    changes, others = [], []
     for one in rows:
-        if one.reader or one.group or not (isinstance(one.test, Versus) or one.measure == MATCHED):
+        if not (one.is_overall and one.is_difference):
             others.append(one)
         elif not (one.has(HOLM) and isnan(one.p_adjusted)):  # which only repeats the adjusted p-value
-            families.setdefault(one.measure, {}).setdefault(one.quantity, []).append(
-                replace(one, p_adjusted=nan)
-            )
-    changes = (one for family in families.values() for one in with_holm(list(family.values())))
-    return [*(one.noting(_ACROSS) if one.p_adjusted >= 0 else one for one in changes), *others]
+            changes.append(one.but(p_adjusted=nan))
+    return [*(one.noting(_ACROSS) if one.p_adjusted >= 0 else one for one in with_holm(changes)), *others]

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import chain
 from math import inf, nan
 from typing import Any
 
 import numpy as np
 
-from rocnb.analysis.compare import compare_calls
-from rocnb.analysis.comparisons import with_holm
+from rocnb.analysis.compare import compare_rates
+from rocnb.analysis.comparisons import from_reference, with_holm
 from rocnb.analysis.net_benefit_bootstrap import bootstrap
-from rocnb.analysis.operating_points import at_cutoffs
 from rocnb.analysis.panel import (
     calls,
     discordant,
@@ -24,8 +22,8 @@ from rocnb.analysis.panel import (
     users_of_both,
 )
 from rocnb.analysis.readers import groups_apart
-from rocnb.analysis.results import RATES, Results, Row, row
-from rocnb.analysis.samples import COMPLETE_PAIRS, RESAMPLES, Pair, Sample
+from rocnb.analysis.results import COMPLETE_PAIRS, RATES, Results, Row, row
+from rocnb.analysis.samples import RESAMPLES, Pair, Sample
 from rocnb.errors import InputError
 from rocnb.stats import arguments, metrics
 from rocnb.stats.estimate import Estimate
@@ -89,11 +87,10 @@ def net_benefit(
     _check(study, weight, prevalence, seed, resamples)
     require_cases(study)
     called = calls(study)
-    changes = _changes(study, level, fixed)
+    changes = compare_rates(study, level=level, fixed=fixed)
     stated: dict[str, Any] = {"weight": weight, "prevalence": prevalence}
     rate = None if weight is None or prevalence is None else float(exchange_rate(weight, prevalence))
-    rows, tradeoffs = [], {}
-    families: dict[str, list[list[Row]]] = {group: [] for group in ("", *study.groups)}
+    benefits, rows, tradeoffs = [], [], {}
     for new in study.tests[1:]:
         name, whole = Versus(new, study.reference), called.only(tests=(study.reference, new))
         pair = _paired(whole)
@@ -111,7 +108,7 @@ def net_benefit(
         estimates = _estimates(pair, trade, rate)
         if resamples and not trade.one_reader:
             estimates.append(bootstrap(pair, rate, trade, resamples, seed))
-        families[""].append([row("net_benefit", one, **names, **stated) for one in estimates])
+        benefits += [row("net_benefit", one, **names, **stated) for one in estimates]
         for measure, factor in related_measures(**stated).items():
             rows.append(row(measure, estimates[0].scaled(factor).noting(_RELATED), **names, **stated))
         if trade.performance.crossed and not trade.one_reader:
@@ -120,12 +117,10 @@ def net_benefit(
                 one = recovered(sensitivity, specificity.scaled(rate), level=level).noting("this reader only")
                 rows.append(row("net_benefit", one, n=n, test=name, reader=reader, **stated))
         within, between = _by_group(pair, rate, level, fixed, {"test": name, **stated})
-        for found in within:
-            families[str(found.group)].append([found])
+        benefits += within
         rows += between
-    benefits = [one for family in families.values() for one in with_holm(family)]
     counts = [] if prevalence is None else _per_thousand(changes, study, prevalence)
-    every = (*benefits, *changes, *counts, *rows)
+    every = (*with_holm(benefits, lambda one: one.group), *changes, *counts, *rows)
     return NetBenefit(
         every, level=level, study=study, tradeoffs=tradeoffs, fixed=held_fixed(study, fixed), **stated
     )
@@ -155,14 +150,6 @@ def _check(study: Study, weight: float | None, prevalence: float | None, seed: i
     arguments.prevalence(prevalence)
     arguments.whole_number("seed", seed)
     arguments.whole_number("number of resamples", resamples)
-
-
-def _changes(study: Study, level: float, fixed: str | None) -> Results:
-    """Sensitivity and specificity by test, and their differences, just as the rest of a report gives them."""
-    if len(study.readers) > 1:
-        return Results(tuple(chain(*compare_calls(study, level=level, fixed=fixed))))
-    points = at_cutoffs(study, level=level)
-    return Results(tuple(one for one in points if one.measure in RATES))
 
 
 def _paired(pair: Study) -> Study:
@@ -221,7 +208,7 @@ def _prevalences(rate: Estimate, weight: float) -> Estimate:
 
 def _per_thousand(changes: Results, study: Study, prevalence: float) -> Iterator[Row]:
     ill, well = 1000 * prevalence, 1000 * (1 - prevalence)
-    names: tuple[Name, ...] = (*study.tests, *(Versus(new, study.reference) for new in study.tests[1:]))
+    names: tuple[Name, ...] = (*study.tests, *from_reference(study))
     for test in names:
         found, cleared = changes.rates(test)
         alarms = cleared.scaled(-well, well if test in study.tests else 0.0)

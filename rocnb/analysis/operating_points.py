@@ -1,7 +1,8 @@
 """Each test at a cut-off: the 2x2 table, all that follows from it, and comparisons between tests."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, astuple, dataclass, replace
+from dataclasses import asdict, astuple, dataclass
+from functools import cached_property
 from itertools import pairwise
 from math import floor, isinf, log10
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from rocnb.analysis.cutoffs import YOUDEN, Cutoffs, rule_text
 from rocnb.analysis.results import RATES, Results, Row, row
-from rocnb.analysis.samples import Pair, Sample, Samples, pairs, samples, tabulated
+from rocnb.analysis.samples import OneReader, Pair, Sample, Samples, samples
 from rocnb.stats import clusters, proportions
 from rocnb.stats.curve import Curve
 from rocnb.stats.estimate import Estimate, Floats
@@ -70,27 +71,41 @@ def at_cutoffs(
     """
     found = samples(study)
     points = tuple(_points(study, chosen, found))
-    rows = [
-        replace(one, test=point.test, group=group, setting={"cutoff": point.text, **one.setting})
-        for point in points
-        for group in ("", *study.groups)
-        for one in _measures(found[point.test, group], point.cutoff, prevalence, level)
-    ]
-    fixed = {point.test: point for point in reversed(points) if not point.from_data}
-    differences = [
-        (pair, _difference(pair, measure, fixed[pair.tests[0]], fixed[pair.tests[1]], level))
-        for pair in (pairs(study, found) if fixed else ())
-        if set(pair.tests) <= fixed.keys()
-        for measure in RATES
-    ]
-    rows += [
-        pair.side(
-            test, sample.proportion(changes[0].measure, fixed[test].cutoff, level), cutoff=fixed[test].text
-        )
-        for pair, changes in differences
-        for test, sample in pair.trimmed_sides
-    ]
-    return OperatingPoints(tabulated(rows, differences, level), points, prevalence, level=level)
+    rows = _AtPoints(points, prevalence, study=study, level=level, found=found).rows()
+    return OperatingPoints(rows, points, prevalence, level=level)
+
+
+@dataclass(frozen=True)
+class _AtPoints(OneReader):
+    points: tuple[Point, ...]
+    prevalence: float | None
+
+    @cached_property
+    def _fixed(self) -> dict[str, Point]:
+        """The cut-off at which each test is compared, if it has one."""
+        return {point.test: point for point in reversed(self.points) if not point.from_data}
+
+    def of_test(self, test: str) -> Iterator[Row]:
+        sample = self.found[test, str(self.group)]
+        for point in (point for point in self.points if point.test == test):
+            for one in _measures(sample, point.cutoff, self.prevalence, self.level):
+                yield one.but(test=test, group=self.group, setting={"cutoff": point.text, **one.setting})
+
+    def comparable(self, *tests: str) -> bool:
+        return self._fixed.keys() >= set(tests)
+
+    def side(self, test: str, sample: Sample) -> list[Row]:
+        point = self._fixed[test]
+        return [sample.proportion(measure, point.cutoff, self.level, cutoff=point.text) for measure in RATES]
+
+    def compared(self, pair: Pair) -> Iterator[Row]:
+        new, reference = (self._fixed[test] for test in pair.tests)
+        texts = dict.fromkeys([new.text, reference.text])
+        cutoff = Rule(" against ".join(texts))
+        cutoff.short = " against ".join(getattr(text, "short", text) for text in texts)
+        for measure in RATES:
+            n, estimates = pair.rates(measure, (new.cutoff, reference.cutoff), self.level)
+            yield from (pair.row(measure, estimate, n=n, cutoff=cutoff) for estimate in estimates)
 
 
 def cutoff_table(study: Study, *, level: float = 0.95) -> Results:
@@ -100,9 +115,8 @@ def cutoff_table(study: Study, *, level: float = 0.95) -> Results:
         if group or study.is_yes_no(test):
             continue
         for cutoff in _tabulated(sample.curve, study.scale(test)):
-            setting = {"cutoff": study.scale(test).rule(cutoff)}
-            found = (sample.proportion(measure, cutoff, level) for measure in PROPORTIONS)
-            rows += [replace(one, test=test, setting=setting) for one in found]
+            rule = study.scale(test).rule(cutoff)
+            rows += [sample.proportion(name, cutoff, level, test=test, cutoff=rule) for name in PROPORTIONS]
     return Results(tuple(rows), level=level)
 
 
@@ -170,11 +184,3 @@ def _ratio_effects(sample: Sample, cutoff: float, table: TwoByTwo, level: float)
     on_negative: Floats = ~positive * np.where(truth, 1 / table.fn, -1 / table.tn) - share
     influences = zip(RATIOS, (on_positive, on_negative, on_positive - on_negative), strict=True)
     return {name: clusters.design_effect(one, truth, sample.cluster, level=level) for name, one in influences}
-
-
-def _difference(pair: Pair, measure: str, new: Point, reference: Point, level: float) -> list[Row]:
-    n, estimates = pair.rates(measure, (new.cutoff, reference.cutoff), level)
-    texts = dict.fromkeys([new.text, reference.text])
-    cutoff = Rule(" against ".join(texts))
-    cutoff.short = " against ".join(getattr(text, "short", text) for text in texts)
-    return [pair.row(measure, estimate, n=n, cutoff=cutoff) for estimate in estimates]

@@ -55,12 +55,13 @@ def averages(
 
 def differences(
     parts: Sequence[Study], measures: Sequence[str] = COMPARED, *, level: float = 0.95, fixed: str = "readers"
-) -> list[list[Row]]:
+) -> list[Row]:
     """For each test and measure, the rows for its average minus the reference's."""
     found, reference = [], parts[0].reference
     for new in parts[0].tests[1:]:
         pair = [part.only(tests=(reference, new)) for part in parts]
-        found += [mean.difference() for name in measures if (mean := _Mean.of(pair, name, level, fixed))]
+        means = (_Mean.of(pair, measure, level, fixed) for measure in measures)
+        found += [one for mean in means if mean for one in mean.difference()]
     return found
 
 

@@ -1,15 +1,16 @@
-"""Any metric of a reader study, as rows: by test, between tests, by reader and by group."""
+"""The inference for several readers, which takes any metric."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, Self
 
 import numpy as np
 
 from rocnb.analysis import panel
 from rocnb.analysis.comparisons import between_groups, contrasts, quoted_first, with_holm
-from rocnb.analysis.results import Results, Row, row
+from rocnb.analysis.inference import Inference
+from rocnb.analysis.results import Results, Row, row, sides_of
 from rocnb.analysis.samples import Pair, Sample
 from rocnb.stats.estimate import FEW_CASES, Estimate, Floats, Ints, difference
 from rocnb.stats.mcnemar import few_discordant
@@ -74,16 +75,13 @@ def analyse(
     """
     study = panel.panel(study, level=level, fixed=fixed)
     panel.require_cases(study, metric)
-    whole = _Analysis(study, measure, metric, level, fixed, top, setting)
+    whole = _Analysis(measure, metric, fixed, top, own_interval, setting, study=study, level=level)
     if not -1e-9 <= np.nanmin(whole.performance.values) <= np.nanmax(whole.performance.values) <= top + 1e-9:
         raise ValueError(
             f"{measure} is not between 0 and {top}. Does it need the 0/1 scores of `panel.calls`?"
         )
-    rows = [*whole.averages(), *whole.comparisons()]
-    if detail:
-        rows += [*whole.by_reader(own_interval), *whole.by_group()]
     return ReaderResults(
-        tuple(rows),
+        whole.rows() if detail else tuple(whole.of_tests()),
         level=level,
         measure=measure,
         study=study,
@@ -111,19 +109,19 @@ def groups_apart(
         within += rows
         if panel.held_fixed(part, fixed) == panel.held_fixed(study, fixed):
             alike += rows
-    return within, list(between_groups(alike, level, cases=len(study.truth) if study.groups_readers else 0))
+    shared = len(study.truth) if study.groups_readers else 0
+    return within, list(with_holm(between_groups(alike, level, cases=shared)))
 
 
 @dataclass(frozen=True)
-class _Analysis:
-    study: Study
+class _Analysis(Inference):
     measure: str
     metric: Metric
-    level: float
     fixed: str | None
     top: float
+    own_interval: OwnInterval | None
     setting: Mapping[str, Any]
-    group: Name = ""
+    enough: bool = True  # cases and readers, in a group
 
     @cached_property
     def performance(self) -> Performance:
@@ -133,116 +131,116 @@ class _Analysis:
     def held_fixed(self) -> str:
         return panel.held_fixed(self.study, self.fixed)
 
-    def averages(self) -> Iterator[Row]:
-        for test in self.study.tests:
-            cases = self._cases(test)
-            plain = self.performance.estimate(self._weights(test), level=self.level, fixed=self.held_fixed)
-            yield from (self._row(estimate, cases, test) for estimate in self._bounded(plain, cases))
+    def of_test(self, test: str) -> list[Row]:
+        if not self.enough:
+            return [self._too_few(test)]
+        plain = self.performance.estimate(self._weights(test), level=self.level, fixed=self.held_fixed)
+        cases = self._cases(test)
+        return [self._row(estimate, cases, test) for estimate in self._bounded(plain, cases)]
 
-    def comparisons(self) -> Iterator[Row]:
-        tests = self.study.tests
-        if len(tests) > 2:
-            n = len(self._cases(*tests))
+    def of_all_tests(self) -> Iterator[Row]:
+        if self.enough and len(self.study.tests) > 2:
             (overall,) = quoted_first(self.study, [self.performance.global_test(self.held_fixed)])
+            n = len(self._cases())
             yield row("global_test", overall, n=n, group=self.group, of=self.measure, **self.setting)
-        yield from with_holm([self._difference(*pair) for pair in contrasts(tests)])
-        for pair in () if self.group else contrasts(tests):
-            if both := self._users_of_both(*pair):  # the two averages of which that is the difference
-                setting = {**self.setting, "readers": len(both.study.readers), "pair": pair}
-                yield from (replace(one, setting=setting) for one in both.averages())
 
-    def by_reader(self, own_interval: OwnInterval | None) -> Iterator[Row]:
-        study, found = self.study, self.performance
-        place = {name: j for j, name in enumerate(study.readers)}
-        own_se = {test: found.reader_se(self._weights(test)) for test in study.tests}
-        seen = {}
-        for test, reader, reads in study.cells():
-            cases = seen[test, reader] = reads.case[panel.counted(reads.truth, self.metric)]
-            if own_interval and not (study.conventional and self._is_area):
-                estimate = own_interval(Sample.of(study, test, reader))
-            else:
-                value, se = found.values[study.tests.index(test), place[reader]], own_se[test][place[reader]]
-                estimate = self._bounded(difference(float(value), float(se), _OWN, level=self.level), cases)[
-                    0
-                ]
-            yield self._row(estimate, cases, test, reader)
-        for new, reference in contrasts(study.tests):
-            changes = found.values[study.tests.index(new)] - found.values[study.tests.index(reference)]
-            errors = found.reader_se(self._weights(new, reference))
-            for reader, value, se in zip(study.readers, changes, errors, strict=True):
-                if np.isnan(value):
+    def of_pair(self, tests: Versus) -> list[Row]:
+        if not self.enough:
+            return [self._too_few(tests)]
+        if not (both := self._users_of_both(*tests)):
+            return self._difference(*tests)
+        whose = f"the {len(both.study.readers)} readers who used both tests"
+        rows = [one.noting(whose, USED_BOTH) for one in both._difference(*tests)]
+        setting = {**self.setting, "readers": len(both.study.readers), "pair": tests}
+        sides = (one for test in both.study.tests if not self.group for one in both.of_test(test))
+        return rows + [one.but(setting=setting) for one in sides]
+
+    def of_reader(self, name: Name, reader: str) -> list[Row]:
+        study, tests = self.study, sides_of(name)
+        value, se = self._by_reader[name][reader]
+        if np.isnan(value):
+            return []
+        each = [Sample.of(study, test, reader) for test in tests]
+        cases = _union(*(one.case[panel.counted(one.truth, self.metric)] for one in each))
+        plain = difference(value, se, _OWN, level=self.level)
+        if isinstance(name, Versus):
+            estimates = floored(plain, 0)
+            if not self._is_area:
+                rate = "sensitivity" if True in classes(self.metric) else "specificity"
+                _, (paired, *_) = Pair.of(each[0], each[1], name).rates(rate, (1, 1), self.level)
+                estimates.insert(0, paired.noting("this reader only"))
+            estimates = quoted_first(study, estimates)
+        elif self.own_interval and not (study.conventional and self._is_area):
+            estimates = [self.own_interval(each[0])]
+        else:
+            estimates = self._bounded(plain, cases)[:1]
+        return [self._row(estimate, cases, name, reader) for estimate in estimates]
+
+    def within(self, group: str) -> Self:
+        return self._parts[group]
+
+    def between_groups(self, name: Name, within: Sequence[Row]) -> Iterator[Row]:
+        """A contrast in a joint model, in which each test in each group is a test of its own."""
+        tests = sides_of(name)
+        source = len(tests) == 2 and self._users_of_both(*tests)
+        for groups, joint in self._joint.items():
+            parts = [self._parts[group] for group in groups]
+            if source:
+                if not all(part._users_of_both(*tests) or part.performance.crossed for part in parts):
                     continue
-                cases = _union(seen[new, reader], seen[reference, reader])
-                estimates = floored(difference(float(value), float(se), _OWN, level=self.level), 0)
-                if not self._is_area:
-                    pair = Pair.of(
-                        Sample.of(study, new, reader), Sample.of(study, reference, reader), (new, reference)
-                    )
-                    rate = "sensitivity" if True in classes(self.metric) else "specificity"
-                    estimates.insert(0, pair.rates(rate, (1, 1), self.level)[1][0].noting("this reader only"))
-                for estimate in quoted_first(study, estimates):
-                    yield self._row(estimate, cases, Versus(new, reference), reader)
+                joint = replace(joint, study=panel.side_by_side(source.study, groups[::-1]))
+            weights = np.outer([-1, 1], (source or self)._weights(*tests)).ravel()
+            change = joint.performance.contrast(weights, level=self.level, fixed=self.held_fixed)
+            if not self.study.groups_readers:
+                change = self._on_few(change, min(part._fewest for part in parts))
+            bound = self.top * len(tests)  # a difference between differences has twice the range
+            change = floored(change, 0)[0].clipped(-bound, bound).noting(_JOINT_MODEL)
+            yield joint._row(quoted_first(self.study, [change])[0], joint._cases(), name)
 
-    def by_group(self) -> Iterator[Row]:
-        """The analysis within each group, and then how each quantity differs between groups."""
-        study, sound = self.study, {}
-        quantities = [(test,) for test in study.tests] + list(contrasts(study.tests))
-        for group in study.groups:
-            part = replace(self, study=study.only(group=group), group=group)
-            if not panel.analysable(part.study, study, self.fixed, self.metric):
-                cases = part._cases(*part.study.tests)
-                yield from (part._row(Estimate.missing(TOO_FEW), cases, _name(tests)) for tests in quantities)
-                continue
-            yield from [*part.averages(), *part.comparisons()]
-            if len(part.study.readers) > 1 or self.held_fixed == "readers":
-                sound[group] = part
-        families: dict[tuple[str, ...], list[list[Row]]] = {tests: [] for tests in quantities}
-        for new, reference in contrasts(tuple(sound)):
-            every = replace(
-                self, study=panel.side_by_side(study, (reference, new)), group=Versus(new, reference)
-            )
-            fewest = min(sound[new]._fewest, sound[reference]._fewest)
-            for tests in quantities:
-                both, weights = every, np.outer([-1, 1], self._weights(*tests)).ravel()
-                if len(tests) == 2 and (pair := self._users_of_both(*tests)):
-                    if not all(
-                        part._users_of_both(*tests) or part.performance.crossed
-                        for part in (sound[new], sound[reference])
-                    ):
-                        continue
-                    both = replace(every, study=panel.side_by_side(pair.study, (reference, new)))
-                    weights = np.outer([-1, 1], pair._weights(*tests)).ravel()
-                cases = both._cases(*both.study.tests)
-                change = both.performance.contrast(weights, level=self.level, fixed=self.held_fixed)
-                (change,) = floored(change if study.groups_readers else self._on_few(change, fewest), 0)
-                bound = self.top * len(tests)  # a difference between differences has twice the range
-                families[tests].append(
-                    [
-                        both._row(
-                            quoted_first(study, [change.clipped(-bound, bound).noting(_JOINT_MODEL)])[0],
-                            cases,
-                            _name(tests),
-                        )
-                    ]
-                )
-        for family in families.values():
-            yield from with_holm(family)
+    @cached_property
+    def _by_reader(self) -> dict[Name, dict[str, tuple[float, float]]]:
+        """Each reader's value and its standard error, under each test and for each difference."""
+        study, found = self.study, {}
+        names: list[Name] = [*study.tests, *contrasts(study.tests)]
+        for name in names:
+            first, *second = (self.performance.values[study.tests.index(test)] for test in sides_of(name))
+            values, errors = first - sum(second), self.performance.reader_se(self._weights(*sides_of(name)))
+            found[name] = dict(zip(study.readers, np.column_stack([values, errors]).tolist(), strict=True))
+        return found
+
+    @cached_property
+    def _parts(self) -> dict[str, Self]:
+        parts = {group: self.study.only(group=group) for group in self.study.groups}
+        enough = partial(panel.analysable, whole=self.study, fixed=self.fixed, metric=self.metric)
+        return {name: replace(self, study=own, group=name, enough=enough(own)) for name, own in parts.items()}
+
+    @cached_property
+    def _joint(self) -> dict[Versus, Self]:
+        """For each two groups that can be compared. Where readers are random, a group of one cannot."""
+        sound = tuple(
+            group
+            for group, part in self._parts.items()
+            if part.enough and (len(part.study.readers) > 1 or self.held_fixed == "readers")
+        )
+        return {
+            groups: replace(self, study=panel.side_by_side(self.study, groups[::-1]), group=groups)
+            for groups in contrasts(sound)
+        }
+
+    def _too_few(self, name: Name) -> Row:
+        return self._row(Estimate.missing(TOO_FEW), self._cases(), name)
 
     def _users_of_both(self, new: str, reference: str) -> "_Analysis | None":
         pair = None if self.performance.crossed else panel.users_of_both(self.study, reference, new)
         return replace(self, study=pair) if pair else None
 
     def _difference(self, new: str, reference: str) -> list[Row]:
-        if pair := self._users_of_both(new, reference):
-            whose = f"the {len(pair.study.readers)} readers who used both tests"
-            return [one.noting(whose, USED_BOTH) for one in pair._difference(new, reference)]
         weights, cases = self._weights(new, reference), self._cases(new, reference)
         plain = self.performance.contrast(weights, level=self.level, fixed=self.held_fixed, pooled=True)
         found = [plain]
         if len(weights) > 2:
-            own = self.performance.contrast(weights, level=self.level, fixed=self.held_fixed).noting(
-                _PAIR_ALONE
-            )
+            own = self.performance.contrast(weights, level=self.level, fixed=self.held_fixed)
+            own = own.noting(_PAIR_ALONE)
             # The pooled error is right only if all pairs of tests share their cases and readers alike.
             found = [plain, own] if self._alike or self.study.conventional else [own, plain]
         default, *others = found
@@ -254,10 +252,8 @@ class _Analysis:
             if self._is_area:
                 default = self._on_few(default, self._fewest)
             else:
-                least, default = (
-                    least_error(len(cases)),
-                    default.doubted() if differing < FEW_CASES else default,
-                )
+                least = least_error(len(cases))
+                default = default.doubted() if differing < FEW_CASES else default
         estimates = floored(default, least, level=self.level)
         estimates = [*quoted_first(self.study, estimates), *others, *beside]
         return [self._row(estimate, cases, Versus(new, reference)) for estimate in estimates]
@@ -276,11 +272,11 @@ class _Analysis:
     @cached_property
     def _fewest(self) -> int:
         """The independent cases in the rarer of the classes that count."""
-        return min(self._units(self._cases(*self.study.tests)))
+        return min(self._units(self._cases()))
 
     @cached_property
     def _alike(self) -> bool:
-        everything = len(self._cases(*self.study.tests))
+        everything = len(self._cases())
         return self.performance.crossed and all(
             len(self._cases(test)) >= 0.9 * everything for test in self.study.tests
         )
@@ -295,8 +291,8 @@ class _Analysis:
         return {test: _union(study.case[among & (study.test == i)]) for i, test in enumerate(study.tests)}
 
     def _cases(self, *tests: str) -> Ints:
-        """The cases that count, among those that anyone read under any of these tests."""
-        return _union(*(self._read[test] for test in tests))
+        """The cases that count, among those that anyone read under these tests; by default, under any."""
+        return _union(*(self._read[test] for test in tests or self.study.tests))
 
     def _units(self, cases: Ints) -> list[int]:
         truth = self.study.truth[cases]
@@ -317,7 +313,3 @@ class _Analysis:
 
 def _union(*cases: Ints) -> Ints:
     return np.flatnonzero(np.bincount(np.concatenate(cases)))
-
-
-def _name(tests: tuple[str, ...]) -> Name:
-    return tests[0] if len(tests) == 1 else Versus(*tests)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
 from math import isnan
-from typing import Any
+from typing import Any, TypeVar
 
 import pandas as pd
 
@@ -20,6 +20,8 @@ from rocnb.text import Name, Versus, ci, number, p_value, unrounded
 _NAMES = ["measure", "test", "reader", "group", "setting"]
 COLUMNS = [*_NAMES, "n", "estimate", "se", "low", "high", "df", "p", "method", "finding"]
 RATES = ("sensitivity", "specificity")
+COMPLETE_PAIRS: dict[str, Any] = {"cases": "complete pairs"}
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -37,12 +39,22 @@ class Row(Estimate):
     @property
     def sides(self) -> tuple[str, ...]:
         """Its test; or the two that it compares, the new one first."""
-        return tuple(self.test) if isinstance(self.test, Versus) else (self.test,)
+        return sides_of(self.test)
 
     @property
     def is_difference(self) -> bool:
         names = self.test, self.reader, self.group
         return any(isinstance(name, Versus) for name in names) or about(self.measure).change
+
+    @property
+    def is_overall(self) -> bool:
+        """Whether it is for the study as a whole, and not for a reader or a group."""
+        return not (self.reader or self.group)
+
+    @property
+    def on_complete_pairs(self) -> bool:
+        """Whether cases with only one of two results were set aside."""
+        return COMPLETE_PAIRS.items() <= self.setting.items()
 
     @property
     def quantity(self) -> tuple[object, ...]:
@@ -58,11 +70,30 @@ def row(
     test: Name = "",
     reader: str = "",
     group: Name = "",
+    finding: str = "",
     **setting: Any,
 ) -> Row:
     """Name an estimate. Further keywords tell apart rows of one measure: `cutoff="≥ 3"`, `weight=3`."""
     numbers = {name: getattr(estimate, name) for name in Estimate.__dataclass_fields__}
-    return Row(**numbers, measure=measure, n=int(n), test=test, reader=reader, group=group, setting=setting)
+    names: dict[str, Any] = {"test": test, "reader": reader, "group": group, "finding": finding}
+    return Row(**numbers, **names, measure=measure, n=int(n), setting=setting)
+
+
+def sides_of(name: Name) -> tuple[str, ...]:
+    return tuple(name) if isinstance(name, Versus) else (name,)
+
+
+def grouped(rows: Iterable[Row], key: Callable[[Row], Key]) -> dict[Key, list[Row]]:
+    """The rows that share each key, in order of first appearance."""
+    found: dict[Key, list[Row]] = {}
+    for one in rows:
+        found.setdefault(key(one), []).append(one)
+    return found
+
+
+def defaults(rows: Iterable[Row]) -> list[Row]:
+    """The first row for each quantity."""
+    return [first for first, *_ in grouped(rows, lambda one: one.quantity).values()]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -147,13 +178,16 @@ class Results:
         """The default rows for sensitivity and specificity, or those with a prefix such as "summary_"."""
         return [self.get(prefix + measure, test, **where) for measure in RATES]
 
+    def sides(self, change: Row) -> list[Row]:
+        """The values that a difference between tests is between, in the cases and readers behind it."""
+        measure = change.measure
+        return [
+            self.find(measure, test, pair=change.test) or self.get(measure, test) for test in change.sides
+        ]
+
     @cached_property
     def quoted(self) -> list[Row]:
-        """The first row for each quantity."""
-        first: dict[tuple[object, ...], Row] = {}
-        for one in self.rows:
-            first.setdefault(one.quantity, one)
-        return list(first.values())
+        return defaults(self.rows)
 
     def to_frame(self, names: Mapping[str, str] | None = None) -> pd.DataFrame:
         """Every row at full precision, with the columns of results.csv. `names` renames tests and groups."""
@@ -169,27 +203,20 @@ class Results:
     def _summary(self) -> pd.DataFrame:
         """The default rows, rounded; only those for the whole study, if there are any."""
         written = self._written({})
-        table = pd.DataFrame(
-            [
-                [
-                    *(
-                        one.finding,
-                        one.measure,
-                        written[one.test],
-                        written[one.reader],
-                        written[one.group],
-                        _setting(one),
-                    ),
-                    f"{one.n:,}",
-                    number(one.value) if one.exists else one.method,
-                    "" if isnan(one.low) else f"{unrounded(one.low)} to {unrounded(one.high)}",
-                    "" if isnan(one.p) else p_value(one.p),
-                    "" if isnan(one.p_adjusted) else p_value(one.p_adjusted),
-                ]
-                for one in [one for one in self.quoted if not one.reader] or self.quoted
-            ],
-            columns=["finding", *_NAMES, "n", "estimate", ci(self.level), "p", "adjusted p"],
-        )
+        lines = [
+            {"finding": one.finding, "measure": one.measure}
+            | {column: written[getattr(one, column)] for column in ("test", "reader", "group")}
+            | {
+                "setting": _setting(one),
+                "n": f"{one.n:,}",
+                "estimate": number(one.value) if one.exists else one.method,
+                ci(self.level): "" if isnan(one.low) else f"{unrounded(one.low)} to {unrounded(one.high)}",
+                "p": "" if isnan(one.p) else p_value(one.p),
+                "adjusted p": "" if isnan(one.p_adjusted) else p_value(one.p_adjusted),
+            }
+            for one in [one for one in self.quoted if not one.reader] or self.quoted
+        ]
+        table = pd.DataFrame(lines)
         return table.loc[:, (table != "").any()]
 
     def __repr__(self) -> str:

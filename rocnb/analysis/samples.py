@@ -1,18 +1,19 @@
-"""The samples that a one-reader analysis works on: each test's, each pair's and each group's."""
+"""The inference for one reader, and the samples that it works on: each test's, pair's and group's."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, product
+from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from rocnb.analysis.comparisons import between_groups, contrasts, with_holm
-from rocnb.analysis.results import Row, row
+from rocnb.analysis.comparisons import between_groups, contrasts
+from rocnb.analysis.inference import Inference
+from rocnb.analysis.results import COMPLETE_PAIRS, Row, row
 from rocnb.errors import InputError
 from rocnb.stats import clusters, mcnemar
 from rocnb.stats.curve import Curve
@@ -24,7 +25,6 @@ from rocnb.text import Name, Versus, count
 
 T = TypeVar("T")
 
-COMPLETE_PAIRS = {"cases": "complete pairs"}
 _COMPLETE = Note(methods="Paired comparisons used only the cases with both results.")
 ONE_CLASS = "needs diseased and non-diseased cases"
 RESAMPLES = 2000
@@ -90,10 +90,11 @@ class Sample:
         return Tally(int(np.count_nonzero(right & among)), int(np.count_nonzero(among)), effect)
 
     def proportion(
-        self, measure: str, cutoff: float, level: float, interval: Callable[..., Estimate] = wilson
+        self, measure: str, at: float, level: float, interval: Callable[..., Estimate] = wilson, **names: Any
     ) -> Row:
-        right, n, effect = self.tally(measure, cutoff, level)
-        return row(measure, interval(right, n, level=level, design_effect=effect), n=n)
+        """`names` are keywords of `row`."""
+        right, n, effect = self.tally(measure, at, level)
+        return row(measure, interval(right, n, level=level, design_effect=effect), n=n, **names)
 
     def design_effects(self, level: float) -> tuple[float, float]:
         """Those of sensitivity and specificity along the whole curve: at each class's quartiles, averaged."""
@@ -135,11 +136,6 @@ class Pair:
         return Versus(*self.tests) if self.tests[0] != self.tests[1] else self.tests[0]
 
     @property
-    def family(self) -> tuple[str, Name]:
-        """Shared by the comparisons whose p-values are adjusted together."""
-        return ("tests", self.group) if self.tests[0] != self.tests[1] else ("groups", self.test)
-
-    @property
     def n(self) -> int:
         return len(self.new) + (0 if self.paired else len(self.reference))
 
@@ -177,7 +173,7 @@ class Pair:
         return n, [mcnemar.unpaired_difference(*counts, level=level, design_effect=effect)]
 
     @classmethod
-    def of(cls, new: Sample, reference: Sample, tests: tuple[str, str], group: str = "") -> Pair:
+    def of(cls, new: Sample, reference: Sample, tests: tuple[str, str], group: Name = "") -> Pair:
         """Two tests, paired on the cases that have both results, unless too few do to give a variance."""
         shared = new.where(np.isin(new.case, reference.case, kind="table"))
         trimmed = len(shared) < max(len(new), len(reference))
@@ -185,17 +181,6 @@ class Pair:
             return cls(new, reference, tests, group, paired=False)
         other = reference.where(np.isin(reference.case, new.case, kind="table"))
         return cls(shared, other, tests, group, paired=True, trimmed=trimmed)
-
-    @property
-    def trimmed_sides(self) -> list[tuple[str, Sample]]:
-        """The two tests on the complete pairs, where that is not all their cases."""
-        return list(zip(self.tests, (self.new, self.reference), strict=True)) if self.trimmed else []
-
-    def side(self, test: str, one: Row, **setting: Any) -> Row:
-        """One test's result on the complete pairs."""
-        return replace(
-            one, test=test, group=self.group, setting={**setting, **self.setting, "pair": self.test}
-        )
 
     def row(self, measure: str, estimate: Estimate, *, n: int | None = None, **setting: Any) -> Row:
         cases = self.n if n is None else n
@@ -245,34 +230,37 @@ def with_controls(study: Study, found: Samples) -> Samples:
     return staged
 
 
-def pairs(study: Study, found: Samples) -> Iterator[Pair]:
-    """Tests against each other, in the whole study and in each group; then groups against each other."""
-    for group in ("", *study.groups):
-        for tests in contrasts(study.tests):
-            yield Pair.of(found[tests[0], group], found[tests[1], group], tests, group)
-    for test in study.tests:
-        for first, second in contrasts(study.stages or study.groups):
-            yield Pair(
-                found[test, first], found[test, second], (test, test), Versus(first, second), paired=False
-            )
+@dataclass(frozen=True, kw_only=True)
+class OneReader(Inference):
+    """Tests are paired on the cases that have both results, and groups are compared as unpaired tests are."""
 
+    found: Samples
 
-def tabulated(
-    rows: Iterable[Row],
-    differences: Iterable[tuple[Pair, list[Row]]],
-    level: float,
-    *,
-    independent: bool = True,
-) -> tuple[Row, ...]:
-    """The whole study before its groups, with how each difference between tests varies between the groups.
+    @abstractmethod
+    def compared(self, pair: Pair) -> Iterable[Row]: ...
 
-    That is left out unless the groups are `independent`.
-    """
-    families, within_groups = defaultdict(list), defaultdict(list)
-    for pair, found in differences:
-        families[pair.family, found[0].measure].append(found)
-        if independent and pair.group and pair.tests[0] != pair.tests[1]:
-            within_groups[pair.test, found[0].measure].append(found[0])
-    compared = [with_holm(family) for family in families.values()]
-    compared += [between_groups(found, level) for found in within_groups.values()]
-    return tuple(sorted(chain(rows, *compared), key=lambda one: one.group != ""))
+    @abstractmethod
+    def side(self, test: str, sample: Sample) -> Iterable[Row]:
+        """What `compared` takes the difference of, for one test in some of its cases."""
+
+    def comparable(self, *tests: str) -> bool:
+        return True
+
+    def of_pair(self, tests: Versus) -> Iterator[Row]:
+        if not self.comparable(*tests):
+            return
+        new, reference = (self.found[test, str(self.group)] for test in tests)
+        pair = Pair.of(new, reference, tests, self.group)
+        yield from self.compared(pair)
+        for test, sample in zip(tests, (pair.new, pair.reference), strict=True) if pair.trimmed else ():
+            for one in self.side(test, sample):
+                setting = {**one.setting, **COMPLETE_PAIRS, "pair": tests}
+                yield one.but(test=test, group=self.group, setting=setting)
+
+    def between_groups(self, name: Name, within: Sequence[Row]) -> Iterator[Row]:
+        if isinstance(name, Versus):
+            yield from between_groups(within, self.level)
+        elif self.comparable(name):
+            for groups in contrasts(self.study.stages or self.study.groups):
+                new, reference = (self.found[name, group] for group in groups)
+                yield from self.compared(Pair(new, reference, (name, name), groups, paired=False))

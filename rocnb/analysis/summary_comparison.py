@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import partial
-from itertools import chain, product
+from itertools import product
 from math import inf, nan
 
 import numpy as np
@@ -28,21 +28,18 @@ _EQUAL = {"summary point": (0, 1), "sensitivity": (0,), "specificity": (1,)}
 
 def compare_summaries(tables: Mapping[str, Tables], level: float, conventional: bool) -> Iterator[Row]:
     """`tables` holds each test that has a summary, the reference first."""
-    found: dict[str, list[list[Row]]] = {ALL: [], BOTH: []}
+    found: dict[str, list[Row]] = {ALL: [], BOTH: []}
     for pair in contrasts(tuple(tables)):
         sides = [tables[test] for test in pair]
-        found[ALL].append(list(_compared(pair, sides, ALL, level, conventional)))
+        found[ALL] += _compared(pair, sides, ALL, level, conventional)
         both = in_both(*sides)
         if FEWEST_PAIRS <= len(both) < max(len(side.names) for side in sides):
             paired = [side.only(both) for side in sides]
-            found[BOTH].append(list(_compared(pair, paired, BOTH, level, conventional)))
-    for pairs in found.values():
-        differences = [f"summary_{name}" for name in RATES]
-        for measure in differences:
-            yield from with_holm(
-                [[one for one in rows if one.measure == measure and one.is_difference] for rows in pairs]
-            )
-        yield from (one for one in chain(*pairs) if not (one.is_difference and one.measure in differences))
+            found[BOTH] += _compared(pair, paired, BOTH, level, conventional)
+    differences = [f"summary_{name}" for name in RATES]
+    for rows in found.values():
+        yield from with_holm(one for one in rows if one.is_difference and one.measure in differences)
+        yield from (one for one in rows if not (one.is_difference and one.measure in differences))
 
 
 def in_both(new: Tables, reference: Tables) -> list[str]:

@@ -284,5 +284,5 @@ def _between_groups(tables: Tables, models: list[Summary], n: int) -> Iterator[R
                 else Estimate(nan).noting(*model.method, f"in one group {UNBOUNDED}")
                 for model in models
             ]
-            family.append([row(f"{name}_log_odds_ratio", one, n=n, group=pair) for one in shifts])
+            family += [row(f"{name}_log_odds_ratio", one, n=n, group=pair) for one in shifts]
         yield from with_holm(family)

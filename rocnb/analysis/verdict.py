@@ -6,14 +6,14 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from rocnb.analysis.algorithms import FEW_READERS, algorithm_alone, beside_readers, readers_alone
-from rocnb.analysis.compare import compare, compare_partial
+from rocnb.analysis.compare import compare
 from rocnb.analysis.comparisons import against_margin, beyond_margin, contrasts, with_holm
 from rocnb.analysis.diagnostics import Diagnostics, diagnose
 from rocnb.analysis.fits import Cell, FittedAreas, compare_fitted
 from rocnb.analysis.net_benefit import net_benefit
 from rocnb.analysis.panel import has_calls, held_fixed, panel
 from rocnb.analysis.partial_auc import partial_aucs
-from rocnb.analysis.results import Results, Row, row
+from rocnb.analysis.results import Results, Row, defaults, row
 from rocnb.stats.agreement import Agreement, of_areas, of_differences
 from rocnb.stats.estimate import Estimate
 from rocnb.stats.fit import MODELS, Fit
@@ -205,8 +205,7 @@ class _Analyses:
             return found
         # Each pair was analysed by itself, but they are one family, as under every other method.
         changes = [found.get(PARTIAL, pair) for pair in pairs]
-        adjusted = Results(tuple(with_holm([[one] for one in changes])))
-        swapped = {id(one): adjusted.get(PARTIAL, one.test) for one in changes}
+        swapped = dict(zip(map(id, changes), defaults(with_holm(changes)), strict=True))
         return Results(tuple(swapped.get(id(one), one) for one in found))
 
     @cached_property
@@ -223,10 +222,8 @@ class _Analyses:
         name: Name = Versus(*tests) if len(tests) > 1 else tests[0]
         listed = (self.results.find(measure, name) for measure in (*_AREAS, PARTIAL, "net_benefit"))
         rows = [one for one in listed if one]
-        own = self.primary_partial.select(PARTIAL, name) + [
-            one for one in rows if one.measure == self.primary
-        ]
-        primary = own[0] if own else None
+        own = (one for one in rows if one.measure == self.primary)
+        primary = self.primary_partial.find(PARTIAL, name) or next(own, None)
         if primary is not None:
             rows = [one for one in rows if (one.measure, one.setting) != (primary.measure, primary.setting)]
             rows.insert(0 if primary.exists else 1, primary)
@@ -240,13 +237,9 @@ class _Analyses:
             if PARTIAL in (one.measure, rows[0].measure):
                 weak = change if one.measure == PARTIAL else judged[0]
             agreement = of_differences(judged[0], change, self.level, weak=weak)
-            if weak is not None and any(
-                map(self.study.is_yes_no, tests)
-            ):  # which has no partial area to judge
-                agreement = Agreement.UNKNOWN
-            if one is not primary and any(
-                self.study.models[test].coarse for test in self.study.models.keys() & tests
-            ):
+            no_area = weak is not None and any(map(self.study.is_yes_no, tests))
+            coarse = any(model.coarse for test, model in self.study.models.items() if test in tests)
+            if no_area or (coarse and one is not primary):
                 agreement = Agreement.UNKNOWN
             sign = change.shown(self.level)
             return Line(one, self._sides(one, tests), one is primary, sign, agreement)
@@ -264,12 +257,9 @@ class _Analyses:
 
     def _sides(self, change: Row, tests: tuple[str, ...]) -> tuple[Row, ...]:
         """Each test's value on the cases that the difference rests on."""
-        setting = {**change.setting, "pair": change.test if "cases" in change.setting else None}
+        setting = {**change.setting, "pair": change.test if change.on_complete_pairs else None}
         own = [self._every.select(change.measure, test, **setting) for test in tests]
         return tuple(rows[0] for rows in own) if change.exists and all(own) else ()
 
     def _partial(self, study: Study, span: Span | None) -> Results:
-        study = study.ungrouped
-        if len(study.readers) > 1:
-            return compare_partial(study, span, level=self.level, fixed=self.fixed)
-        return partial_aucs(study, partial=span, level=self.level, seed=self.seed)
+        return partial_aucs(study.ungrouped, span, level=self.level, fixed=self.fixed, seed=self.seed)

@@ -15,7 +15,7 @@ from rocnb.analysis.algorithms import (
     readers_alone,
 )
 from rocnb.analysis.compare import compare, compare_calls
-from rocnb.analysis.comparisons import non_inferiority, quoted_first, with_holm
+from rocnb.analysis.comparisons import non_inferiority, with_holm
 from rocnb.analysis.matching import AT_AVERAGE, MATCHED, Matching
 from rocnb.analysis.panel import calls, has_calls, held_fixed, panel, require_cases
 from rocnb.analysis.readers import analyse, groups_apart
@@ -24,7 +24,6 @@ from rocnb.analysis.samples import Sample
 from rocnb.analysis.summary_roc import SummaryROC, of_calls
 from rocnb.errors import InputError
 from rocnb.stats import arguments, metrics
-from rocnb.stats.auc import Area
 from rocnb.study import Study, with_intervals
 from rocnb.text import Name, Versus, quoted
 
@@ -107,7 +106,7 @@ def versus_readers(
         ]
     summary = of_calls(calls(readers), level) if has_calls(readers) else None
     rows = [
-        *_adjusted(found),
+        *with_holm(found, _family),
         *(one for alone in algorithms.values() for one in _by_itself(alone, level)),
         *(() if readers.is_yes_no(READERS) else compare(readers, level=level, fixed=fixed)),
     ]
@@ -191,24 +190,13 @@ def _differences(study: Study, name: str, level: float, fixed: str | None, seed:
 def _by_itself(alone: Study, level: float) -> Iterator[Row]:
     """The algorithm's own AUC, and its accuracy at its cut-off."""
     name, cutoff = alone.reference, alone.threshold(alone.reference)
-    sample = Sample.of(alone, name)
-    area = Area.of(sample.truth, sample.score, sample.cluster)
-    for estimate in quoted_first(alone, [area.default(level), area.conventional(level)]):
-        yield row("auc", estimate, n=len(sample), test=name)
+    yield from compare(alone, level=level)
     if cutoff is not None:
-        setting = {"cutoff": alone.scale(name).rule(cutoff)}
-        for measure in RATES:
-            yield replace(sample.proportion(measure, cutoff, level), test=name, setting=setting)
+        sample, rule = Sample.of(alone, name), alone.scale(name).rule(cutoff)
+        yield from (sample.proportion(measure, cutoff, level, test=name, cutoff=rule) for measure in RATES)
 
 
-def _adjusted(differences: list[Row]) -> Iterator[Row]:
+def _family(one: Row) -> object:
     """Several algorithms are several chances of a finding, so their whole-study p-values are adjusted."""
-    families: dict[tuple[object, ...], dict[Name, list[Row]]] = {}
-    for one in differences:
-        family = one.measure, one.reader, one.group, "margin" in one.setting
-        families.setdefault(family, {}).setdefault(one.test, []).append(one)
-    for (measure, reader, group, _), by_algorithm in families.items():
-        if reader or group or measure == AT_AVERAGE:
-            yield from (one for rows in by_algorithm.values() for one in rows)
-        else:
-            yield from with_holm(list(by_algorithm.values()))
+    adjusted = one.is_overall and one.measure != AT_AVERAGE
+    return one.measure, one.reader, one.group, "margin" in one.setting, "" if adjusted else one.test

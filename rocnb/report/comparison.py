@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from rocnb.analysis.accuracy import EVERY_RESULT
 from rocnb.analysis.comparisons import between_tests
 from rocnb.analysis.readers import USED_BOTH
 from rocnb.analysis.results import RATES, Results, Row
-from rocnb.analysis.samples import COMPLETE_PAIRS
 from rocnb.measures import about
 from rocnb.report.words import (
     AUC_IN_FULL,
@@ -83,7 +83,7 @@ def headline(study: Study, results: Results, measure: str, *, margin: bool = Fal
         )
     where, sides = _sides(results, one)
     values = _values(sides)
-    where = "in complete pairs, " if "cases" in one.setting and measure in RATES else where  # to be brief
+    where = "in complete pairs, " if one.on_complete_pairs and measure in RATES else where  # to be brief
     said = f"{where}the {_noun(study, sides[0], brief=True)} was {values}"
     return sentence(f"{said}, a difference of {difference(one, level)}{outcome}")
 
@@ -114,13 +114,13 @@ def compared(
             if where and crowded:
                 values = _values(sides)
                 outcome = f", which is {undecided(one, level)}" * _is_open(one, level)
-                short = f"in complete pairs (n = {one.n:,}), " if "cases" in one.setting else where
+                short = f"in complete pairs (n = {one.n:,}), " if one.on_complete_pairs else where
                 size = f"a difference of {difference(one, level)}{outcome}"
                 said.append(sentence(f"{short}{about(measure).name} was {values}, {size}"))
                 continue
             if where:
                 values = _values(sides)
-                if "cases" in one.setting:
+                if one.on_complete_pairs:
                     unpaired = sum(results.get(measure, test).n - one.n for test in one.sides)
                     where = f"{where.removesuffix(', ')} ({unpaired:,} left out), "
                 said.append(sentence(f"{where}the {about(measure).name} was {values}"))
@@ -223,7 +223,7 @@ def _sides(results: Results, one: Row) -> tuple[str, list[Row]]:
     if one.has(USED_BOTH):
         sides = [results.get(one.measure, test, pair=one.test) for test in one.sides]
         return f"among the {sides[0].setting['readers']:,} readers who used both tests, ", sides
-    if not COMPLETE_PAIRS.items() <= one.setting.items():
+    if not one.on_complete_pairs:
         return "", [results.get(one.measure, test) for test in one.sides]
     sides = [results.get(one.measure, test, pair=one.test) for test in one.sides]
     return f"in the {cases_behind(one)} that had both results, ", sides
@@ -237,7 +237,7 @@ def _if_paired(one: Row) -> str:
     """Why a difference is not that between the two tests' own values."""
     if one.has(USED_BOTH):
         return " in the readers who used both"
-    return f" in the {one.n:,} with both results" * (COMPLETE_PAIRS.items() <= one.setting.items())
+    return f" in the {one.n:,} with both results" * one.on_complete_pairs
 
 
 def _if_fixed(one: Row, level: float) -> str:
@@ -261,7 +261,9 @@ def _summed_up(results: Results, found: Sequence[Row], overall: Row | None) -> l
     said, shown = [], sum(bool(one.shown(level)) for one in rows)
     if overall and overall.p >= 0:
         outcome = "showed a difference" if overall.shown(level) else f"was {undecided(overall, level)}"
-        among = f", in the {count(overall.n, 'case')} with every result," * ("cases" in overall.setting)
+        among = f", in the {count(overall.n, 'case')} with every result," * (
+            overall.setting.get("cases") == EVERY_RESULT["cases"]
+        )
         said.append(f"The global test of equal {noun}{among} {outcome} ({p_clause(overall.p)}).")
     pairs = count(len(rows), "comparison") + ("" if overall else f" with {named(rows[0].sides[1])}")
     which = f"{'each' if shown == len(rows) > 1 else f'{shown:,}' if shown else 'none'} of the {pairs}"

@@ -42,7 +42,7 @@ class Section:
             return ()
         if self.quotes is not None:
             return self.quotes
-        return [one for one in self.results.quoted if not (one.reader or one.group)]
+        return [one for one in self.results.quoted if one.is_overall]
 
 
 def placed(primary: bool, asked: bool = True) -> Place:

@@ -117,7 +117,7 @@ def by_test(study: Study, results: Results, measures: Sequence[str], *, fold: bo
     caption = capital(listing(about(measure).name for measure in measures)) + " of each test"
     paired = (
         "A difference rests on the cases with both results."
-        if any("cases" in one.setting for one in rows)
+        if any(one.on_complete_pairs for one in rows)
         else ""
     )
     note = paragraph(notes_on(results, changes), paired)
@@ -151,7 +151,7 @@ def by_reader(study: Study, results: Results, measure: str, *, fold: bool = Fals
 
 def by_method(what: str, study: Study, rows: Iterable[Row], level: float) -> list[Table]:
     """Every whole-study row, for a reviewer who wants to match another program."""
-    shown = [one for one in rows if one.measure in MEASURES and one.exists and not (one.reader or one.group)]
+    shown = [one for one in rows if one.measure in MEASURES and one.exists and one.is_overall]
     order = {name: i for i, name in enumerate(dict.fromkeys((one.measure, one.test) for one in shown))}
     several = len({one.measure for one in shown}) > 1
     lines = {}

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from rocnb.analysis.algorithms import READERS
-from rocnb.analysis.classification import AVERAGE_PRECISION, F1
-from rocnb.analysis.performers import of_each
+from rocnb.analysis.classification import AVERAGE_PRECISION, F1, of_each
 from rocnb.analysis.results import RATES, Results, Row
 from rocnb.analysis.versus_readers import VersusReaders
 from rocnb.report.blocks import Block, Paragraph

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from rocnb.analysis.compare import compare, compare_calls, compare_partial, predictive_values
+from rocnb.analysis.compare import compare, compare_calls, predictive_values
 from rocnb.analysis.cutoffs import Cutoffs, choose_cutoffs
 from rocnb.analysis.operating_points import OperatingPoints, at_cutoffs
 from rocnb.analysis.panel import has_calls
@@ -20,11 +20,8 @@ def aucs(question: Question) -> Results:
 
 @once
 def partial(question: Question) -> Results:
-    study, span = question.study, question.settings.partial
-    if not question.has_readers:
-        return partial_aucs(study, partial=span, level=question.level, seed=question.settings.seed)
-    rated = not any(map(study.is_yes_no, study.tests))
-    return compare_partial(study, span, **question.model) if rated or span else Results(())
+    settings = question.settings
+    return partial_aucs(question.study, settings.partial, seed=settings.seed, **question.model)
 
 
 @once

@@ -68,7 +68,7 @@ def _quoted(found: DecisionCurves, changes: list[Row]) -> list[Row]:
 
 
 def _compared(one: Row, level: float) -> str:
-    among = f" in the {count(one.n, 'case')} with both results" * ("cases" in one.setting)
+    among = f" in the {count(one.n, 'case')} with both results" * one.on_complete_pairs
     return (
         f"At a threshold of {share(one.setting['threshold'])}, the difference in net benefit, "
         f"{named(one.test)}, was {words.difference(one, level, p=False)}{among}."

@@ -39,7 +39,7 @@ def section(question: Question) -> Section | None:
     primary = [one for measure in question.primary for one in _changes(result.overall, measure)]
     main = [one for one in primary if first.algorithms or one.sides[1] == first.reference]
     tested = [
-        Results(tuple(with_holm([[against(one, margin, level)] for one in main if one.measure == name])))
+        Results(tuple(with_holm(against(one, margin, level) for one in main if one.measure == name)))
         for name in question.primary
         if margin
     ]
@@ -106,7 +106,7 @@ def _reference(result: ByFinding, test: Name) -> str:
 
 
 def _compares(one: Row) -> bool:
-    return one.is_difference and not (one.reader or one.group)
+    return one.is_difference and one.is_overall
 
 
 def _changes(results: Results, measure: str) -> list[Row]:

@@ -98,7 +98,7 @@ def _verdict(found: NetBenefit, benefits: list[Row]) -> str:
 
 def _changes(found: NetBenefit, pair: Versus) -> str:
     sensitivity, specificity = (words.difference(one, found.level, p=False) for one in found.rates(pair))
-    among = ", in the cases with both results" * any("cases" in one.setting for one in found.rates(pair))
+    among = ", in the cases with both results" * any(one.on_complete_pairs for one in found.rates(pair))
     return (
         f"From {named(pair.reference)} to {named(pair.new)}, sensitivity changed by {sensitivity} and "
         f"specificity by {specificity}{among}."

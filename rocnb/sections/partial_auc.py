@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rocnb.analysis.partial_auc import BEYOND, MEASURES
+from rocnb.analysis.partial_auc import BEYOND, RAW, STANDARDISED
 from rocnb.analysis.results import Results
 from rocnb.report import tables
 from rocnb.report.blocks import Block, Paragraph
@@ -16,7 +16,6 @@ from rocnb.stats.partial_auc import USUAL_RANGE
 from rocnb.study import Study
 from rocnb.text import listing, named, paragraph
 
-RAW, STANDARDISED = MEASURES
 _AID = (
     "A test is used at one end of its curve, and tests with the same AUC can differ there. Standardised, "
     "the partial AUC reads like the AUC: 0.5 is a coin toss and 1 is perfect."

@@ -1,7 +1,6 @@
 """Where there are just two readers: each one's accuracy, and the difference between them."""
 
-from rocnb.analysis.classification import AVERAGE_PRECISION
-from rocnb.analysis.performers import of_each
+from rocnb.analysis.classification import AVERAGE_PRECISION, of_each
 from rocnb.analysis.results import RATES, Results, Row
 from rocnb.analysis.two_readers import between_readers
 from rocnb.measures import about, is_percentage
@@ -70,7 +69,7 @@ def _compared(
     where = f"with {heading(change.test)}, " * several
     if not change.exists:
         return sentence(f"{where}the readers could not be compared in {noun} ({change.method})")
-    if "cases" in change.setting:
+    if change.on_complete_pairs:
         where += f"in the {cases_behind(change)} that both read, "
     values = " and ".join(
         f"{point(one) if brief else stated(one, level)} for {_named(str(one.reader))}"
@@ -98,7 +97,7 @@ def _table(question: Question, found: Results, own: Results, more: list[Row]) ->
             change = found.find(measure, test, reader=pair)
             changes += [change] if change else []
             blank = {"Difference": "", **dict.fromkeys(p_cells(found.rows[0]), "")}
-            if change and "cases" in change.setting:
+            if change and change.on_complete_pairs:
                 lines.append(line | blank)
                 paired = zip(list(line)[2:], map(entry, _sides(change, found, own)), strict=True)
                 line = line | {"Measure": f"{title(measure)}, where both read"} | dict(paired)
@@ -106,7 +105,7 @@ def _table(question: Question, found: Results, own: Results, more: list[Row]) ->
     note = paragraph(
         f"Values are followed by the {ci(found.level)}.",
         "Predictive values, accuracy and F1 hold at this study’s prevalence." * bool(more),
-        "A difference rests on the cases that both read." * any("cases" in one.setting for one in changes),
+        "A difference rests on the cases that both read." * any(one.on_complete_pairs for one in changes),
         notes_on(found, changes),
     )
     return [
