@@ -40,8 +40,10 @@ def readers_test(study: Study) -> str:
     return next((test for test in humans.tests if users.count(test) > 1), humans.reference)
 
 
-def on_common_cases(study: Study, names: Sequence[str]) -> Study:
-    """Only the cases that a reader read and all these algorithms scored, so that their results compare."""
+def on_common_cases(study: Study, names: Sequence[str] = ()) -> Study:
+    """Only the cases that a reader read and each algorithm, or each of these, scored."""
+    if not (names := names or study.algorithms):
+        return study
     theirs = (study.test == study.tests.index(readers_test(study))) & _by(study, study.humans)
     common = np.ones(len(study.truth), dtype=bool)
     for reads in (theirs, *(_by(study, [name]) for name in names)):
@@ -54,7 +56,15 @@ def on_common_cases(study: Study, names: Sequence[str]) -> Study:
     return study if common.all() else study.where(common[study.case])
 
 
+def sides(study: Study) -> list[Study]:
+    """Each algorithm by itself, and then the readers."""
+    return [*(algorithm_alone(study, name) for name in study.algorithms), readers_alone(study)]
+
+
 def readers_alone(study: Study) -> Study:
+    """As one test, to set against the algorithms. A study that has none is given back as it is."""
+    if not study.algorithms:
+        return study
     test = readers_test(study)
     return _renamed(study.only(tests=(test,), readers=study.humans), READERS, study.scale(test))
 

@@ -15,6 +15,7 @@ from rocnb.analysis.algorithms import (
     beside_readers,
     on_common_cases,
     readers_alone,
+    sides,
 )
 from rocnb.analysis.classification import AVERAGE_PRECISION, F1, of_each
 from rocnb.analysis.compare import compare, compare_rates
@@ -62,7 +63,7 @@ def apart(study: Study) -> tuple[dict[str, Study], dict[str, str]]:
         if reason := _unfit(part, study):
             left_out[name] = reason
         else:
-            parts[name] = on_common_cases(part, part.algorithms) if part.algorithms else part
+            parts[name] = on_common_cases(part)
     if not parts:
         raise InputError(
             f"No finding can be analysed: each has {listing(dict.fromkeys(left_out.values()), word='or')}.\n"
@@ -78,20 +79,13 @@ def _unfit(part: Study, whole: Study) -> str:
     if names[0] != names[1]:
         return _INCOMPLETE
     try:
-        studies = sides(on_common_cases(part, part.algorithms) if part.algorithms else part)
+        studies = sides(on_common_cases(part))
         short = any(
             shortage(one) or shortage(one.decided) or one.decided.tests != one.tests for one in studies
         )
     except (InputError, ValueError):  # no case in common, or no call at all
         short = True
     return _INCOMPLETE * short
-
-
-def sides(part: Study) -> list[Study]:
-    """Each algorithm by itself and then the readers; or just the study, if it has no algorithm."""
-    if not part.algorithms:
-        return [part]
-    return [*(algorithm_alone(part, name) for name in part.algorithms), readers_alone(part)]
 
 
 def by_finding(study: Study, *, level: float = 0.95, fixed: str | None = None, seed: int = 1) -> ByFinding:
@@ -104,7 +98,7 @@ def by_finding(study: Study, *, level: float = 0.95, fixed: str | None = None, s
         raise InputError("This analysis needs several findings.\nRead the study with finding=.")
     parts, left_out = apart(study)
     first = next(iter(parts.values()))
-    held = held_fixed(sides(first)[-1], fixed, few=FEW_READERS if first.algorithms else 2)
+    held = held_fixed(readers_alone(first), fixed, few=FEW_READERS if first.algorithms else 2)
     rows = _adjusted(
         one.but(finding=name) for name, part in parts.items() for one in _of_one(part, level, held, seed)
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from rocnb.analysis.algorithms import FEW_READERS, algorithm_alone, beside_readers, readers_alone
+from rocnb.analysis.algorithms import FEW_READERS, beside_readers, readers_alone, sides
 from rocnb.analysis.compare import compare
 from rocnb.analysis.comparisons import against_margin, beyond_margin, contrasts, with_holm
 from rocnb.analysis.diagnostics import Diagnostics, diagnose
@@ -107,7 +107,7 @@ def verdict(
         main = [analysed(study)]
     elif study.algorithms:
         rated = readers_alone(study).has_curve
-        parts = [own for name in study.algorithms if (own := algorithm_alone(study, name)).has_curve]
+        parts = [part for part in sides(study)[:-1] if part.has_curve]
         alone = list(map(analysed, parts))
         # Readers who gave only yes/no calls have no curve, which leaves each algorithm by itself.
         main = [analysed(beside_readers(study, part.reference)) for part in parts] if rated else alone

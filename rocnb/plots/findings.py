@@ -6,7 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from rocnb.analysis.findings import ByFinding, sides
+from rocnb.analysis.algorithms import sides
+from rocnb.analysis.findings import ByFinding
 from rocnb.analysis.results import Results
 from rocnb.plots.labels import label
 from rocnb.plots.roc import curves_of, label_edges, roc, roc_panels

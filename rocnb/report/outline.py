@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from rocnb.report.blocks import Block, Figure, Paragraph, Table
 
 ANSWER, METHODS, DETAIL = "Answer", "Methods", "Methods in detail"
+PARTICIPANTS = "Participants"
 REFERENCES, CHECKLIST = "References", "Reporting checklist"
 RESERVED = (ANSWER, METHODS, DETAIL, REFERENCES, CHECKLIST)
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from itertools import product
 
-from rocnb.analysis.comparisons import contrasts
-from rocnb.analysis.results import Results, Row
+from rocnb.analysis.comparisons import contrasts, from_reference
+from rocnb.analysis.results import Results, Row, grouped
 from rocnb.measures import about
 from rocnb.report.blocks import Paragraph, Table
 from rocnb.report.tables import notes_on, p_cells, table
@@ -21,23 +21,22 @@ _MOST_DESCRIBED = 2
 
 
 def described(
-    study: Study, results: Results, measures: Sequence[str], differences: Mapping[Name, str] | None = None
+    study: Study, results: Results, measures: Sequence[str], algorithms: Mapping[Name, str] | None = None
 ) -> str:
     """The main results group by group, if they are few; and of all the others, any that the groups differ in.
 
-    `differences` puts each main difference in words, by its name; unless given, they are from the reference.
+    `algorithms` names each one's difference from the readers. Without any, tests differ from the reference.
     """
-    pairs = (Versus(new, study.reference) for new in study.tests[1:])
-    differences = differences or {pair: named(pair) for pair in pairs}
+    differences = {test: f"{name} minus readers" for test, name in (algorithms or {}).items()}
+    differences = differences or {pair: named(pair) for pair in from_reference(study)}
     main: dict[tuple[str, Name], str] = {}
     others: dict[tuple[str, Name], str] = {}
     for measure, (pair, words) in product(measures, differences.items()):
         kind = "" if measure == "net_benefit" else "difference in "
         main[measure, pair] = f"{kind}{about(measure).name} ({words})"
     for measure, test in product(measures, study.tests):
-        (others if differences else main)[measure, test] = about(measure).name + (
-            f" of {named(test)}" if differences else ""
-        )
+        of = f" of {named(test)}" * bool(differences)
+        (others if differences else main)[measure, test] = about(measure).name + of
     varies = any(one.shown(results.level) for key in main for one in _tested(results, *key))
     if len(study.tests) > 2 and len(study.readers) == 1 and list(measures) == ["auc"] and not varies:
         # Several differences that are alike in every group say less than the reference's own AUC.
@@ -138,11 +137,10 @@ def _group(one: Row) -> str:
 
 def _by_group(results: Results, measure: str, test: Name) -> list[Row]:
     """The default row in each group, and then for each contrast between groups."""
-    first: dict[Name, Row] = {}
-    for one in results.select(measure, test, group=None):
-        if one.group:
-            first.setdefault(one.group, one)
-    return sorted(first.values(), key=lambda one: isinstance(one.group, Versus))
+    each = grouped(
+        (one for one in results.select(measure, test, group=None) if one.group), lambda one: one.group
+    )
+    return sorted((first for first, *_ in each.values()), key=lambda one: isinstance(one.group, Versus))
 
 
 def _tested(results: Results, measure: str, test: Name) -> list[Row]:

@@ -4,18 +4,19 @@ from collections.abc import Sequence
 
 from rocnb.analysis.agreement import AC1, CALLS, EXACT, ICC, KAPPA, MEASUREMENTS, RATINGS, agreement
 from rocnb.analysis.algorithms import readers_alone
-from rocnb.analysis.results import Results, Row
-from rocnb.report.blocks import Block, Paragraph, Table
+from rocnb.analysis.results import Results, Row, grouped
+from rocnb.report.blocks import Paragraph, Table
 from rocnb.report.question import Question
 from rocnb.report.section import Section
 from rocnb.report.tables import daggers, marked, table
 from rocnb.report.words import heading, point, stated
+from rocnb.sections import analyses
 from rocnb.stats.kappa import WEIGHTED
 from rocnb.study import Study
 from rocnb.text import capital, ci, listing, named, paragraph, reader_name, sentence
 
 TITLE = "Agreement between readers"
-AID = Paragraph(
+_AID = Paragraph(
     "Agreement is not accuracy: readers can agree and both be wrong. Kappa is 0 for the agreement that "
     "chance would give and 1 for perfect agreement. It is lower when one result is rare, and Gwet’s AC1 is "
     "not.",
@@ -26,35 +27,23 @@ _HEADINGS = {EXACT: "Exact agreement", KAPPA: "Kappa", AC1: "Gwet’s AC", ICC: 
 
 
 def section(question: Question) -> Section | None:
-    study = question.data
-    if not isinstance(study, Study) or len(study.humans) < 2:
+    if not isinstance(question.data, Study) or len(question.data.humans) < 2:
         return None
-    results = agreement(readers_alone(study) if study.algorithms else study, level=question.level)
+    rows = (
+        one.but(finding=finding)
+        for finding, part in analyses.parts(question).items()
+        for one in agreement(readers_alone(part), level=question.level)
+    )
+    results = Results(tuple(rows), level=question.level)
     if not results.rows:
         why = "No case was read by two readers under one test, so their agreement could not be measured."
         return Section(TITLE, [Paragraph(why, fold=True)])
-    blocks: list[Block] = [Paragraph(described(results)), *tables(results), AID]
-    return Section(TITLE, blocks, results, quotes=leading(results))
-
-
-def described(results: Results) -> str:
-    """A sentence for each kind of result."""
-    rows = leading(results)
-    kinds = dict.fromkeys(one.setting["of"] for one in rows)
-    return paragraph(
-        *(_of_kind([one for one in rows if one.setting["of"] == kind], results) for kind in kinds)
-    )
-
-
-def leading(results: Results) -> list[Row]:
-    """The coefficient that speaks for each kind of result: kappa, or for measurements the ICC."""
+    # Kappa speaks for calls and ratings, and the ICC for measurements.
     whole = [one for one in results.quoted if not one.reader]
-    scores = (one for one in whole if one.measure == ICC and one.setting["of"] == MEASUREMENTS)
-    return [*(one for one in whole if one.measure == KAPPA), *scores]
-
-
-def coefficient(one: Row) -> str:
-    return "intraclass correlation" if one.measure == ICC else "weighted " * one.has(WEIGHTED) + "kappa"
+    leading = [one for one in whole if one.measure == KAPPA]
+    leading += [one for one in whole if one.measure == ICC and one.setting["of"] == MEASUREMENTS]
+    said = (_of_kind(own, results) for own in grouped(leading, lambda one: one.setting["of"]).values())
+    return Section(TITLE, [Paragraph(paragraph(*said)), *_tables(results), _AID], results, quotes=leading)
 
 
 def _of_kind(rows: Sequence[Row], results: Results) -> str:
@@ -63,7 +52,10 @@ def _of_kind(rows: Sequence[Row], results: Results) -> str:
     ranked = sorted((one for one in rows if one.exists), key=lambda one: one.value)
     if not ranked:
         return f"Agreement on {_ON[kind]} could not be estimated, as {rows[0].method}."
-    what = f"the {coefficient(ranked[0])} between the readers’ {_ON[kind]}"
+    name = (
+        "intraclass correlation" if kind == MEASUREMENTS else "weighted " * ranked[0].has(WEIGHTED) + "kappa"
+    )
+    what = f"the {name} between the readers’ {_ON[kind]}"
     if len(tests) == len(rows) == 1:
         exact = results.find(EXACT, finding=None, of=kind)
         share = f", with {point(exact)} exact agreement" if exact else ""
@@ -79,7 +71,7 @@ def _of_kind(rows: Sequence[Row], results: Results) -> str:
     )
 
 
-def tables(results: Results) -> list[Table]:
+def _tables(results: Results) -> list[Table]:
     """All the coefficients; and each pair of readers' kappa."""
     whole, pairs = ([one for one in results.quoted if bool(one.reader) == paired] for paired in (False, True))
     several = len({one.test for one in whole}) > 1

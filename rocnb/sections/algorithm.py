@@ -6,14 +6,15 @@ from dataclasses import replace
 from rocnb.analysis.matching import MATCHED
 from rocnb.analysis.panel import CALLED
 from rocnb.analysis.samples import Sample
-from rocnb.analysis.versus_readers import VersusReaders, difference_name, versus_readers
+from rocnb.analysis.versus_readers import VersusReaders, difference_name
 from rocnb.report.against_readers import changes, figures, reader_table, sides, statement, whom
 from rocnb.report.blocks import Block, Paragraph
 from rocnb.report.comparison import by_reader
-from rocnb.report.question import Question, once
+from rocnb.report.question import Question
 from rocnb.report.section import Place, Section
 from rocnb.report.tables import by_method
 from rocnb.report.words import non_inferiority, scope
+from rocnb.sections import analyses
 from rocnb.stats.band import BAND
 from rocnb.stats.notes import Note
 from rocnb.text import count, listing, paragraph
@@ -24,16 +25,8 @@ _HELD = Note(
 )
 
 
-@once
-def comparison(question: Question) -> VersusReaders:
-    settings = question.settings
-    return versus_readers(
-        question.study, primary=settings.primary, margin=settings.margin, seed=settings.seed, **question.model
-    )
-
-
 def section(question: Question) -> Section:
-    result = comparison(question)
+    result = analyses.algorithms(question)
     measures, level, names = result.measures, result.level, list(result.algorithms)
     tested = [
         {name: result.difference(name, measure, margin=result.margin) for name in names}

@@ -12,12 +12,12 @@ from rocnb.report.question import Question
 from rocnb.report.section import Section, placed
 from rocnb.report.tables import listed, table
 from rocnb.report.words import cutoff, difference, estimates, stated
-from rocnb.sections.algorithm import comparison
+from rocnb.sections import analyses
 from rocnb.text import Versus, listing, paragraph, reader_name
 
 
 def section(question: Question) -> Section:
-    result = comparison(question)
+    result = analyses.algorithms(question)
     level = result.level
     more = tuple(
         one for side in (*result.algorithms.values(), result.readers) for one in of_each(side, level)

@@ -6,7 +6,7 @@ from rocnb.report.blocks import Block, Paragraph
 from rocnb.report.question import Question
 from rocnb.report.section import Place, Section
 from rocnb.report.words import estimates
-from rocnb.sections.algorithm import comparison
+from rocnb.sections import analyses
 from rocnb.text import paragraph
 
 _NO_POINTS = Paragraph(
@@ -17,7 +17,7 @@ _NO_POINTS = Paragraph(
 
 
 def section(question: Question) -> Section | None:
-    if not (result := comparison(question).scored).algorithms:
+    if not (result := analyses.algorithms(question).scored).algorithms:
         return None
     other = "auc" if result.primary == MATCHED else MATCHED
     title = "At the readers’ specificities" if other == MATCHED else "Area under the curve"

@@ -1,16 +1,20 @@
 """The analyses that several topics rest on. Each is run once for a report."""
 
-from importlib import import_module
-
+from rocnb.analysis.algorithms import on_common_cases
 from rocnb.analysis.compare import compare, compare_calls, predictive_values
 from rocnb.analysis.cutoffs import Cutoffs, choose_cutoffs
+from rocnb.analysis.findings import ByFinding, by_finding
+from rocnb.analysis.net_benefit import NetBenefit, has_rivals, net_benefit
 from rocnb.analysis.operating_points import OperatingPoints, at_cutoffs
 from rocnb.analysis.panel import has_calls
 from rocnb.analysis.partial_auc import MEASURES, partial_aucs
 from rocnb.analysis.results import RATES, Results
+from rocnb.analysis.verdict import Verdict, verdict
+from rocnb.analysis.versus_readers import VersusReaders, versus_readers
 from rocnb.errors import InputError
 from rocnb.measures import about
 from rocnb.report.question import Question, once
+from rocnb.study import Study
 
 
 @once
@@ -60,6 +64,41 @@ def calls(question: Question) -> Results:
     return Results(tuple(rows), level=question.level)
 
 
+@once
+def gain(question: Question) -> NetBenefit | None:
+    """None unless there are tests to compare, each with yes/no results or a cut-off chosen in advance."""
+    if not has_rivals(question.study):
+        return None
+    return net_benefit(question.study, **question.stakes, **question.model, seed=question.settings.seed)
+
+
+@once
+def checked(question: Question) -> Verdict:
+    study, settings = question.study, question.settings
+    if study.algorithms:
+        return verdict(on_common_cases(study), primary=question.primary[0], **question.model)
+    asked = {"margin": settings.margin, "partial": settings.partial, **question.stakes, **question.model}
+    return verdict(study, primary=question.primary[0], seed=settings.seed, **asked)
+
+
+@once
+def algorithms(question: Question) -> VersusReaders:
+    settings = question.settings
+    return versus_readers(
+        question.study, primary=settings.primary, margin=settings.margin, seed=settings.seed, **question.model
+    )
+
+
+@once
+def findings(question: Question) -> ByFinding:
+    return by_finding(question.study, seed=question.settings.seed, **question.model)
+
+
+def parts(question: Question) -> dict[str, Study]:
+    """The study of each finding that can be analysed. An ordinary study is one, with no name."""
+    return findings(question).parts if question.template == "findings" else {"": question.study}
+
+
 def of_measure(question: Question, measure: str) -> Results:
     """The results that hold a measure's rows; they are empty if the study has none."""
     if measure in RATES:
@@ -69,8 +108,8 @@ def of_measure(question: Question, measure: str) -> Results:
     if measure == "auc":
         return aucs(question)
     if measure == "net_benefit":
-        return import_module("rocnb.sections.net_benefit").gain(question) or Results(())
-    return import_module("rocnb.sections.dependence").checked(question)
+        return gain(question) or Results(())
+    return checked(question)
 
 
 def require_estimate(results: Results, measure: str) -> None:

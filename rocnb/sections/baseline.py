@@ -12,9 +12,9 @@ from rocnb.analysis.baseline import FEWEST, Classes, Part, Summary, describe, ta
 from rocnb.analysis.results import Results, Row, row
 from rocnb.report.blocks import Block, Paragraph, Table
 from rocnb.report.naming import category, column
+from rocnb.report.outline import PARTICIPANTS
 from rocnb.report.question import Question
 from rocnb.report.section import Place, Section
-from rocnb.sections.participants import TITLE
 from rocnb.stats.baseline import DRAWS
 from rocnb.stats.estimate import Estimate
 from rocnb.stats.notes import Note
@@ -63,7 +63,7 @@ def section(question: Question) -> Section | None:
         *["TRIPOD+AI 20b"] * bool(study.models),
         *["TRIPOD+AI 20c"] * bool(study.models and split),
     ]
-    return Section(TITLE, blocks, results, place=Place.PARTICIPANTS, notes=notes, supplies=supplies)
+    return Section(PARTICIPANTS, blocks, results, place=Place.PARTICIPANTS, notes=notes, supplies=supplies)
 
 
 def _typical(study: Study, parts: list[Part]) -> str:

@@ -13,7 +13,7 @@ from rocnb.report.blocks import Block, Figure, Paragraph, Table
 from rocnb.report.question import Question
 from rocnb.report.section import Section
 from rocnb.report.tables import table
-from rocnb.sections.calibration import calibrations
+from rocnb.sections import calibration
 from rocnb.text import ci, count, listing, named, number, paragraph, share, were
 
 _MOST_COMPARED = 2
@@ -38,7 +38,7 @@ def section(question: Question) -> Section | None:
     )
     changes = [one for one in found if one.is_difference]
     quoted = _quoted(found, changes)
-    poor = [named(test) for test, one in calibrations(question).each.items() if one.poor]
+    poor = [named(one.name) for one in calibration.risks(question) if one.fit.poor]
     text = paragraph(
         *(_useful(found, test) for test in risks[: words.MOST_NAMED]),
         *(_compared(one, found.level) for one in quoted),

@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
-from rocnb.analysis.algorithms import READERS
+from rocnb.analysis.algorithms import READERS, readers_alone, sides
 from rocnb.analysis.classification import AVERAGE_PRECISION, F1
-from rocnb.analysis.findings import TOO_RARE, ByFinding, by_finding, sides
+from rocnb.analysis.findings import TOO_RARE, ByFinding
 from rocnb.analysis.panel import CALLED
 from rocnb.analysis.results import RATES, Row
 from rocnb.measures import about
 from rocnb.plots import findings as plots
 from rocnb.report.blocks import Block, Figure, Paragraph, Table
 from rocnb.report.performers import MEASURES, Who, cells, explained
-from rocnb.report.question import Question, once
+from rocnb.report.question import Question
 from rocnb.report.section import Place, Section
 from rocnb.report.tables import listed, table
 from rocnb.report.words import AUC_IN_FULL, MOST_NAMED, cutoff, heading, point, scope, stated
+from rocnb.sections import analyses
 from rocnb.stats.auc import EMPIRICAL
 from rocnb.stats.notes import Note
 from rocnb.text import count, listing, named, paragraph, reader_name, sentence
@@ -30,11 +31,6 @@ _AID = Paragraph(
 )
 
 
-@once
-def analysed(question: Question) -> ByFinding:
-    return by_finding(question.study, seed=question.settings.seed, **question.model)
-
-
 def over(result: ByFinding) -> str:
     """The words that open a sentence on the overall result."""
     if len(result.parts) == 1:
@@ -43,7 +39,7 @@ def over(result: ByFinding) -> str:
 
 
 def section(question: Question) -> Section:
-    result = analysed(question)
+    result = analyses.findings(question)
     first, level = result.first, question.level
     compared = bool(first.algorithms) or len(first.tests) > 1
     measures = question.primary
@@ -68,7 +64,7 @@ def section(question: Question) -> Section:
         f"the {_noun(result, one, brief=True)} was {stated(one, level)}" for one in lead if one.exists
     )
     answer = sentence(f"{over(result)}, {values}") if values else ""
-    whose = scope(sides(first)[-1].readers, result.fixed)
+    whose = scope(readers_alone(first).readers, result.fixed)
     notes = [EMPIRICAL] * any(one.measure == "auc" for one in result) + [CALLED] * bool(first.calls)
     return Section(
         "Accuracy by finding",
@@ -142,7 +138,7 @@ def _performers(result: ByFinding, *, each: bool) -> list[Who]:
                 found.append(Who(reader_name(side.readers[0]) if test == READERS else name, test))
             elif each:
                 readers = dict.fromkeys(
-                    who for part in result.parts.values() for who in sides(part)[-1].readers
+                    who for part in result.parts.values() for who in readers_alone(part).readers
                 )
                 found += [
                     Who(f"{name}: " * (not alone) + reader_name(who), test, who)
@@ -168,7 +164,7 @@ def _lines(
 
 
 def _main_table(result: ByFinding) -> list[Table]:
-    readers = sides(result.first)[-1]
+    readers = readers_alone(result.first)
     few = len(readers.tests) == 1 and len(readers.readers) <= MOST_NAMED
     each = _performers(result, each=few)
     if (len(each) + 1) * (len(result.parts) + 1) > _MOST_LINES:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from rocnb.analysis.algorithms import READERS
+from rocnb.analysis.algorithms import READERS, readers_alone
 from rocnb.analysis.comparisons import non_inferiority as against
 from rocnb.analysis.comparisons import with_holm
-from rocnb.analysis.findings import ByFinding, sides
+from rocnb.analysis.findings import ByFinding
 from rocnb.analysis.matching import MATCHED
 from rocnb.analysis.results import RATES, Results, Row
 from rocnb.measures import about, is_percentage
@@ -25,14 +25,15 @@ from rocnb.report.words import (
     scope,
     undecided,
 )
-from rocnb.sections.findings import AVERAGE, analysed, over
+from rocnb.sections import analyses
+from rocnb.sections.findings import AVERAGE, over
 from rocnb.text import Name, capital, ci, count, listing, named, paragraph, sentence
 
 _MOST_DRAWN = 40
 
 
 def section(question: Question) -> Section | None:
-    result = analysed(question)
+    result = analyses.findings(question)
     first, level, margin = result.first, question.level, question.settings.margin
     if not first.algorithms and len(first.tests) == 1:
         return None
@@ -56,7 +57,7 @@ def section(question: Question) -> Section | None:
     best = [
         max((one for one in main if one.measure == name), key=lambda x: x.value) for name in question.primary
     ]
-    whose = scope(sides(first)[-1].readers, result.fixed)
+    whose = scope(readers_alone(first).readers, result.fixed)
     said = [
         _overall(result, one, neutral=bool(margin)) for one in (main if len(main) <= MOST_NAMED else best)
     ]

@@ -5,13 +5,13 @@ from dataclasses import replace
 from rocnb.analysis.results import Results
 from rocnb.report.question import Question
 from rocnb.report.section import Section
+from rocnb.sections import analyses
 from rocnb.sections.auc import area_section
-from rocnb.sections.dependence import checked
 from rocnb.text import paragraph, readers_named
 
 
 def section(question: Question) -> Section | None:
-    (measure, *_), fitted = question.primary, checked(question).fitted
+    (measure, *_), fitted = question.primary, analyses.checked(question).fitted
     results = next((one for one in fitted if one.measure == measure), None)
     if results is None:
         return None

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from math import isinf
 
-from rocnb.analysis.net_benefit import FORMULA, NetBenefit, has_rivals, net_benefit
+from rocnb.analysis.net_benefit import FORMULA, NetBenefit
 from rocnb.analysis.results import Row
 from rocnb.explorers.net_benefit import of_tradeoff
 from rocnb.plots.net_benefit import overview
 from rocnb.report import subgroups, words
 from rocnb.report.blocks import Block, Figure, Live, Paragraph, Table
-from rocnb.report.question import Question, once
+from rocnb.report.question import Question
 from rocnb.report.section import Section, placed
 from rocnb.report.tables import MOST_TABULATED, p_cells, table
+from rocnb.sections import analyses
 from rocnb.stats.resample import PERCENTILE
 from rocnb.styles import voice
 from rocnb.text import (
@@ -43,16 +44,8 @@ _EXPLAINED = Paragraph(
 )
 
 
-@once
-def gain(question: Question) -> NetBenefit | None:
-    """None unless there are tests to compare, each with yes/no results or a cut-off chosen in advance."""
-    if not has_rivals(question.study):
-        return None
-    return net_benefit(question.study, **question.stakes, **question.model, seed=question.settings.seed)
-
-
 def section(question: Question) -> Section | None:
-    if not (found := gain(question)):
+    if not (found := analyses.gain(question)):
         return None
     study, primary = found.study, "net_benefit" in question.primary
     pairs = [Versus(new, study.reference) for new in found.tradeoffs][:_MOST_DESCRIBED]

@@ -30,8 +30,8 @@ from rocnb.report.summaries import (
 )
 from rocnb.report.tables import table
 from rocnb.report.words import cell, heading, point, predictive, ratios, stated
-from rocnb.sections import summary_groups, summary_models
-from rocnb.sections.algorithm import comparison
+from rocnb.sections import analyses, summary_models
+from rocnb.sections.subgroups import summary as by_group
 from rocnb.stats.summary import SPECIFICITY
 from rocnb.stats.two_summaries import SHARED
 from rocnb.study import Counts
@@ -106,12 +106,12 @@ def _of_readers(question: Question) -> Section | None:
         applies = len(study.tests) == 1 and len(study.readers) >= FEWEST and has_calls(study)
         result = summarised(question) if applies and question.settings.fixed in (None, "none") else None
     else:
-        result = comparison(question).summary
+        result = analyses.algorithms(question).summary
     if result is None or result.summary is None:
         return None
     text = paragraph(_point(result), _area(result), summary_models.gap(result), *_caveats(result))
     blocks: list[Block] = [Paragraph(text), *([curve_figure(result)] if own else [])]
-    blocks += [*summary_models.by_model(result), *summary_groups.blocks(result)]
+    blocks += [*summary_models.by_model(result), *by_group.blocks(result)]
     return Section(
         "The readers’ summary ROC curve",
         blocks,

@@ -8,7 +8,7 @@ from rocnb.report.blocks import Paragraph
 from rocnb.report.question import Question
 from rocnb.report.section import Place, Section
 from rocnb.report.words import difference, point, shift
-from rocnb.sections.algorithm import comparison
+from rocnb.sections import analyses
 from rocnb.stats.obuchowski_rockette import CASES_FIXED
 from rocnb.text import Versus, listing, paragraph
 
@@ -25,7 +25,7 @@ _NARROWER = 0.9
 
 
 def section(question: Question) -> Section | None:
-    result = comparison(question).scored
+    result = analyses.algorithms(question).scored
     if len(result.readers.readers) == 1 or not result.algorithms:
         return None
     return _across_readers(result) if result.summary is None else _at_average_point(result)

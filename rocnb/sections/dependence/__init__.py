@@ -5,13 +5,13 @@ from functools import partial
 
 import numpy as np
 
-from rocnb.analysis.algorithms import on_common_cases
 from rocnb.analysis.fits import INFLUENCE
-from rocnb.analysis.verdict import PARTIAL, Verdict, verdict
+from rocnb.analysis.verdict import PARTIAL, Verdict
 from rocnb.report.blocks import Block, Paragraph
 from rocnb.report.curves_file import Line, line
-from rocnb.report.question import Question, once
+from rocnb.report.question import Question
 from rocnb.report.section import Section
+from rocnb.sections import analyses
 from rocnb.sections.dependence import exhibits, findings, prose
 from rocnb.stats.extrapolation import MUCH_UNDETERMINED
 from rocnb.stats.notes import Note
@@ -33,18 +33,8 @@ _NARROWED = Note(
 )
 
 
-@once
-def checked(question: Question) -> Verdict:
-    study, settings = question.study, question.settings
-    if study.algorithms:
-        common = on_common_cases(study, study.algorithms)
-        return verdict(common, primary=question.primary[0], **question.model)
-    asked = {"margin": settings.margin, "partial": settings.partial, **question.stakes, **question.model}
-    return verdict(study, primary=question.primary[0], seed=settings.seed, **asked)
-
-
 def section(question: Question) -> Section | None:
-    found = checked(question)
+    found = analyses.checked(question)
     if not found.comparisons:
         return None
     # Matched at each reader's specificity, an algorithm's result rests on no area.

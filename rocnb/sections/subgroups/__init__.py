@@ -1,7 +1,10 @@
 """The results within each group, and whether the groups differ."""
 
+from dataclasses import replace
+
 from rocnb.analysis.partial_auc import MEASURES
 from rocnb.analysis.results import RATES, Results
+from rocnb.analysis.versus_readers import difference_name
 from rocnb.plots.accuracy import MOST_PANELS, by_group
 from rocnb.report import subgroups
 from rocnb.report.blocks import Block, Figure, Paragraph, Table
@@ -11,18 +14,63 @@ from rocnb.report.tables import table
 from rocnb.report.words import MOST_NAMED, cell, heading, title
 from rocnb.sections import analyses, cutoffs, operating_points
 from rocnb.sections.curves import curves
+from rocnb.sections.subgroups import summary
 from rocnb.stats.notes import Note
 from rocnb.study import Study
-from rocnb.text import NOT_ESTIMABLE, ci
+from rocnb.text import NOT_ESTIMABLE, Versus, ci, count, in_quotes, listing
 
+TITLE = "Subgroups"
+_UNADJUSTED = Note(methods="Groups were compared within each finding, with no adjustment across findings.")
 _ONE_READER = Note(methods="The analyses were repeated in each group, at the whole study’s cut-offs.")
 _READERS = Note(methods="The model was fitted within each group, and groups were compared in a joint model.")
 
 
 def section(question: Question) -> Section | None:
     """Fitted areas are not given by group. Net benefit and stages have sections of their own."""
-    study = question.study
-    if not study.groups or study.stages:
+    if question.template == "summary":
+        return summary.section(question)
+    if not question.study.groups:
+        return None
+    return {"algorithm": _of_algorithms, "findings": _of_findings}.get(question.template, _of_tests)(question)
+
+
+def _of_algorithms(question: Question) -> Section | None:
+    result, measures = analyses.algorithms(question), question.primary
+    if not result.readers.groups:
+        return None
+    names = {difference_name(name, result.primary): name for name in result.algorithms}
+    blocks: list[Block] = [
+        Paragraph(subgroups.described(result.readers, result, measures, names)),
+        *subgroups.tables(result.readers, result, measures, measures, names),
+        subgroups.EXPLORATORY,
+    ]
+    quotes = [one for one in result.quoted if one.group and one.test in names and one.measure in measures]
+    return Section(TITLE, blocks, quotes=quotes, supplies=["17"])
+
+
+def _of_findings(question: Question) -> Section:
+    study, result, measures = question.study, analyses.findings(question), question.primary
+    names = {difference_name(name, measures[0]): name for name in study.algorithms}
+    rows = [one for one in result.quoted if isinstance(one.group, Versus) and one.measure in measures]
+    rows = [one for one in rows if one.exists]
+    shown = [one for one in rows if one.shown(question.level)]
+    where = listing(dict.fromkeys(one.finding for one in shown), most=4)
+    text = (
+        f"Each finding was analysed in each group: {in_quotes(study.groups, most=5)}. Of "
+        f"{count(len(rows), 'contrast')} between groups, {len(shown) or 'none'} suggested a difference"
+        f"{f', for {where}' * bool(shown)}."
+    )
+    blocks: list[Block] = [Paragraph(text), subgroups.EXPLORATORY]
+    for finding, part in result.parts.items():
+        own = part, result.each[finding], measures
+        blocks.append(Paragraph(f"{finding}. {subgroups.described(*own, names)}", fold=True))
+        for one in subgroups.tables(*own, (), names):
+            blocks.append(replace(one, caption=f"{finding}: {one.caption}"))
+    return Section(TITLE, blocks, notes=[_UNADJUSTED], quotes=rows, supplies=["17"])
+
+
+def _of_tests(question: Question) -> Section | None:
+    if (study := question.study).stages:
         return None
     each = {measure: analyses.of_measure(question, measure) for measure in ("auc", MEASURES[1], *RATES)}
     measures = [measure for measure, found in each.items() if found.select(measure, group=None)]
@@ -37,7 +85,7 @@ def section(question: Question) -> Section | None:
     if not question.has_readers:
         blocks += _at_cutoffs(question)
     return Section(
-        "Subgroups",
+        TITLE,
         blocks,
         notes=(_READERS if question.has_readers else _ONE_READER,),
         quotes=[one for one in results.quoted if one.group and not one.reader and one.measure in leading],
@@ -67,12 +115,13 @@ def _at_cutoffs(question: Question) -> list[Block]:
         caption += f", for the first {MOST_PANELS} groups and tests"
     # A group such as a stage may hold only the diseased, and so have no curve.
     drawn = any(group in study.groups[:MOST_PANELS] for _, group in curves(question))
+    figures = (
+        [Figure("groups", f"{caption}.", by_group(study, curves(question), points), fold=True)]
+        if drawn
+        else []
+    )
     return [
-        *(
-            [Figure("groups", f"{caption}.", by_group(study, curves(question), points), fold=True)]
-            if drawn
-            else []
-        ),
+        *figures,
         *(operating_points.measures(study, points, study.groups) if points.points else []),
         *cutoffs.best(study, chosen, study.groups),
         *cutoffs.at_targets(study, chosen, study.groups),

@@ -4,23 +4,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from rocnb.analysis.findings import sides
+from rocnb.analysis.algorithms import readers_alone
 from rocnb.analysis.results import Results, row
 from rocnb.report.blocks import Block, Paragraph
+from rocnb.report.outline import PARTICIPANTS
 from rocnb.report.question import Question
 from rocnb.report.section import Place, Section
 from rocnb.report.tables import table
 from rocnb.report.wording import Wording
 from rocnb.report.words import patients
-from rocnb.sections import baseline, participants
-from rocnb.sections.findings import analysed
+from rocnb.sections import analyses, baseline
+from rocnb.sections.participants.intake import as_read
 from rocnb.stats.estimate import Estimate
 from rocnb.study import Study
-from rocnb.text import capital, count, extent, paragraph, percent, were
+from rocnb.text import count, extent, paragraph, percent, were
 
 
 def section(question: Question) -> Section:
-    study, result = question.study, analysed(question)
+    study, result = question.study, analyses.findings(question)
     assert study.findings
     names, people = study.findings.names, each_case(study)
     each = {name: study.of_finding(name) for name in names}
@@ -34,7 +35,7 @@ def section(question: Question) -> Section:
         answer,
         f"Each finding was present in {extent([part.n_diseased for part in each.values()])} cases"
         + (f", of the {extent(judged)} judged for it." if min(judged) < n else "."),
-        _design(study, [sides(part)[-1] for part in result.parts.values()], each),
+        _design(study, result.parts, each),
     )
     lines = [
         {
@@ -45,15 +46,12 @@ def section(question: Question) -> Section:
         for name, part in each.items()
     ]
     counts = [
-        replace(
-            row("prevalence", Estimate(float(part.truth.mean()), method="observed"), n=len(part.truth)),
-            finding=name,
-        )
+        row("prevalence", _observed(part), n=len(part.truth), finding=name)
         for name, part in {"": people, **each}.items()
     ]
-    blocks: list[Block] = [Paragraph(text), Paragraph(participants.as_read(study), fold=True)]
+    blocks: list[Block] = [Paragraph(text), Paragraph(as_read(study), fold=True)]
     blocks += table("How common each finding was, by the reference standard.", lines, fold=True)
-    own = Section(participants.TITLE, blocks, Results(tuple(counts)), place=Place.PARTICIPANTS, answer=answer)
+    own = Section(PARTICIPANTS, blocks, Results(tuple(counts)), place=Place.PARTICIPANTS, answer=answer)
     if not (described := baseline.section(replace(question, data=people, known={}))):
         return replace(own, supplies=("12b", "15", "16"))
     any_finding = Wording("any finding", question.settings.noun, ".", ())
@@ -64,6 +62,10 @@ def section(question: Question) -> Section:
         notes=described.notes,
         supplies=("12b", "15", "16", *described.supplies),
     )
+
+
+def _observed(part: Study) -> Estimate:
+    return Estimate(float(part.truth.mean()), method="observed")
 
 
 def each_case(study: Study) -> Study:
@@ -80,7 +82,8 @@ def each_case(study: Study) -> Study:
     return replace(found, covariates=covariates, described=study.described)
 
 
-def _design(study: Study, readers: list[Study], each: dict[str, Study]) -> str:
+def _design(study: Study, parts: dict[str, Study], each: dict[str, Study]) -> str:
+    readers = list(map(readers_alone, parts.values()))
     made = sum(len(part.score) for part in readers)
     possible = sum(len(part.truth) * len(part.readers) * len(part.tests) for part in readers)
     said = []
@@ -90,13 +93,10 @@ def _design(study: Study, readers: list[Study], each: dict[str, Study]) -> str:
         said.append(f"The {count(n, 'reader') if n > 1 else 'reader'} gave {kind} for {scope}.")
     elif gaps := possible - made:
         said.append(f"In all, {count(gaps, 'result')} {were(gaps)} missing, and {were(gaps)} not imputed.")
-    if study.algorithms and (
-        aside := sum(len(each[x.findings.names[0]].truth) - len(x.truth) for x in readers if x.findings)
-    ):
+    aside = sum(len(each[name].truth) - len(part.truth) for name, part in parts.items())
+    if aside:
         said.append(
-            capital(
-                f"{count(aside, 'judgement')} with no result from the readers or none from an algorithm "
-                f"{were(aside)} left out."
-            )
+            f"{count(aside, 'judgement')} with no result from the readers or none from an algorithm "
+            f"{were(aside)} left out."
         )
     return paragraph(*said)

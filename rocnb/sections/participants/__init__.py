@@ -8,9 +8,12 @@ from rocnb.analysis.algorithms import READERS, on_common_cases, readers_alone, r
 from rocnb.analysis.panel import users_of_both
 from rocnb.plots.participants import NEARLY_ALL, missing_results, participants
 from rocnb.report.blocks import Block, Figure, Paragraph, Table
+from rocnb.report.outline import PARTICIPANTS
 from rocnb.report.question import Question
 from rocnb.report.section import Place, Section
 from rocnb.report.words import heading, patients
+from rocnb.sections.participants import findings
+from rocnb.sections.participants.intake import as_read
 from rocnb.study import Counts, Study
 from rocnb.text import (
     count,
@@ -25,25 +28,27 @@ from rocnb.text import (
     were,
 )
 
-TITLE = "Participants"
-
 
 def section(question: Question) -> Section:
+    if question.template == "findings":
+        return findings.section(question)
     study = question.data
     plumbing = Paragraph(as_read(study), fold=True)
     if isinstance(study, Counts):
         answer = f"The analysis included {count(len(study.sizes), study.unit, study.units)}{_in_all(study)}."
         blocks: list[Block] = [Paragraph(_included(study)), plumbing]
         supplies = ("15", "16", "PRISMA-DTA 17")
-        title = "Included studies" if question.is_review else TITLE
+        title = "Included studies" if question.is_review else PARTICIPANTS
         return Section(title, blocks, place=Place.PARTICIPANTS, answer=answer, supplies=supplies)
     eventful = bool(study.intake.left_out or study.split or _missing(study))
     flow = Figure("flow", "Flow of cases through the study.", participants(study), fold=not eventful)
     blocks = [Paragraph(paragraph(_included(study), _design(study), _missing(study))), flow, plumbing]
     if len(study.readers) > 1 and not study.algorithms:
         blocks.append(_design_table(study))
-    answer = _cases(on_common_cases(study, study.algorithms) if study.algorithms else study)
-    return Section(TITLE, blocks, place=Place.PARTICIPANTS, answer=answer, supplies=("12b", "15", "16", "19"))
+    answer = _cases(on_common_cases(study))
+    return Section(
+        PARTICIPANTS, blocks, place=Place.PARTICIPANTS, answer=answer, supplies=("12b", "15", "16", "19")
+    )
 
 
 def account(study: Study | Counts) -> list[str]:
@@ -106,9 +111,6 @@ def _missing(study: Study) -> str:
     whose = "" if len(study.tests) == 1 else f" ({each})" if len(gaps) > 1 else f" for {named(*gaps)}"
     where = "the validation set" if study.split else "all"
     return f"In {where}, {count(total, unit)} {were(total)} missing{whose}, and {were(total)} not imputed."
-
-
-# Who read what
 
 
 def _design(study: Study) -> str:
@@ -185,7 +187,7 @@ def who_compared(study: Study) -> str:
 
 
 def _against_algorithms(study: Study) -> str:
-    common = on_common_cases(study, study.algorithms)
+    common = on_common_cases(study)
     readers, aside = readers_alone(common), len(study.truth) - len(common.truth)
     kind = "ratings" if readers.has_curve else "yes/no calls"
     each = np.bincount(readers.reader).tolist()
@@ -233,41 +235,3 @@ def _scale(study: Study, test: str) -> str:
         return "Continuous scores"
     first, last = map(study.scale(test).label, scores[[0, -1]].tolist())
     return f"{'Ratings' if len(scores) <= 11 else 'Scores'}, {first} to {last}"
-
-
-# How the file was read
-
-
-def as_read(study: Study | Counts) -> str:
-    intake = study.intake
-    if isinstance(study, Counts):
-        return paragraph(*intake.notes)
-    ill, well = in_quotes(intake.positive, word="or"), in_quotes(intake.negative, word="or")
-    column = f" (“{intake.truth_column}”)" if intake.truth_column.casefold() not in ("", "truth") else ""
-    missing = sum(each.sum() for each in missing_results(study.whole).values())
-    planned = sum(intake.blank_scores.values()) - missing
-    return paragraph(
-        "" if intake.left_out or missing else "No case was left out.",
-        f"The file had {count(planned, 'blank')} where a test or reader was taken not to have been assigned."
-        if planned > 0
-        else "",
-        f"In the reference standard{column}, {ill} meant the disease and {well} its absence."
-        if ill and well
-        else "",
-        _directions(study),
-        *intake.notes,
-    )
-
-
-def _directions(study: Study) -> str:
-    human = dict.fromkeys(test for test, reader, _ in study.cells() if reader not in study.algorithms)
-    scales = {test: study.scale(test) for test in human if test}
-    scales |= {name: study.scales[name] for name in study.algorithms if name in study.scales}
-    lower = [name for name, scale in scales.items() if scale.lower]
-    higher = [name for name in scales if name not in lower]
-    if lower and higher:
-        return f"Higher values indicated the disease for {listing(higher)}, and lower for {listing(lower)}."
-    if all(study.is_yes_no(test, reader) for test, reader, _ in study.cells()):
-        yes = dict.fromkeys(study.scale(t, r).label(study.threshold(t, r) or 0) for t, r, _ in study.cells())
-        return f"A result of {in_quotes(yes, word='or')} counted as positive."
-    return f"{'Lower' if lower else 'Higher'} values indicated the disease."
