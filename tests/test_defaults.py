@@ -193,7 +193,7 @@ def test_no_interval_contradicts_its_p_value_or_its_sentence():
                     assert "after allowing" in said or "not confirmed" in said or "close to" in said, said
                     withheld += 1
             margins = against_margin(study, results, [measure], 0.1)
-            said = non_inferiority({one.sides[0]: one for one in margins.quoted}, "A", level)
+            said = non_inferiority(margins, "A", level)
             lows = [one.low for one in margins.quoted]
             assert "was shown" not in said or np.nanmax(lows) > -0.1, seed
             if "not shown" in said and min(lows) > -0.1:

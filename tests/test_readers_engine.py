@@ -16,7 +16,7 @@ from rocnb.analysis.comparisons import against_margin
 from rocnb.analysis.panel import calls, performance
 from rocnb.analysis.partial_auc import partial_aucs
 from rocnb.analysis.readers import analyse
-from rocnb.analysis.variance import variance_sources
+from rocnb.sections.uncertainty import variance_sources
 from rocnb.simulate import Population, table
 from rocnb.stats import metrics
 from rocnb.stats.obuchowski_rockette import Performance

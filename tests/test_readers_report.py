@@ -92,7 +92,7 @@ def test_the_checks_judge_non_inferiority_as_the_answer_does():
     margin = -max(one.low for one in rocnb.compare(study).differences[:4]) + 0.001  # just wide enough for one
     assert lowest < -margin < 0
     tested = against_margin(study, rocnb.compare(study), ["auc"], margin).quoted
-    answer = non_inferiority({one.sides[0]: one for one in tested}, "A", 0.95)
+    answer = non_inferiority(tested, "A", 0.95)
     assert "before adjustment" in answer and "was shown" not in answer
     assert not any(one.lines[0].conclusion for one in verdict(study, margin=margin).comparisons if one.margin)
 

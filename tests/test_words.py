@@ -53,7 +53,7 @@ def test_an_adjusted_p_value_overrules_the_interval():
     ("low", "outcome", "limit"), [(-0.0497, "was", "−4.97"), (-0.0503, "was not", "−5.03")]
 )
 def test_a_limit_is_never_rounded_onto_the_margin(low, outcome, limit):
-    said = words.non_inferiority({"MRI": result("sensitivity", 0, low, -low, margin=0.05)}, "CT", 0.95)
+    said = words.non_inferiority([result("sensitivity", 0, low, -low, margin=0.05)], "CT", 0.95)
     assert f"to CT {outcome} shown for MRI" in said and limit in said
 
 

@@ -96,6 +96,11 @@ def defaults(rows: Iterable[Row]) -> list[Row]:
     return [first for first, *_ in grouped(rows, lambda one: one.quantity).values()]
 
 
+def ranked(rows: Iterable[Row]) -> list[Row]:
+    """Those that have an estimate, the least first."""
+    return sorted((one for one in rows if one.exists), key=lambda one: one.value)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Results:
     """Rows of the result table. An analysis subclasses this to carry what its figures need."""

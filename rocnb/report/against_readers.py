@@ -19,11 +19,12 @@ from rocnb.report.words import (
     fraction,
     inconclusive,
     point,
+    spread,
     stated,
     title,
     undecided,
 )
-from rocnb.text import capital, ci, extent, listing, paragraph, reader_name, sentence, share, were
+from rocnb.text import capital, ci, listing, paragraph, reader_name, sentence, share, were
 
 _MOST_UNFOLDED = 12  # lines
 
@@ -60,10 +61,7 @@ def statement(result: VersusReaders, measure: str, *, brief: bool = False) -> st
     if measure == MATCHED:
         lead = f"At {'that' if lone else 'each'} reader’s own specificity, that"
         if not brief:
-            each = sorted(
-                (result.get("specificity", READERS, reader=name) for name in readers), key=lambda x: x.value
-            )
-            span = extent(range(len(each)), lambda place: point(each[place]))
+            span = spread(result.get("specificity", READERS, reader=name) for name in readers)
             opening += f", at {'specificities' if ' to ' in span else 'a specificity'} of {span}"
     said = [sentence(opening)]
     for name, one in list(found.items())[: 1 if brief or len(found) > MOST_NAMED else None]:
@@ -72,11 +70,8 @@ def statement(result: VersusReaders, measure: str, *, brief: bool = False) -> st
         said.append(f"{lead} of {which} was {shown[name]}, a difference of {difference(one, level)}.")
         lead = "That"
     # With a margin, the question was non-inferiority, and "inconclusive" would answer another.
-    if (
-        result.margin
-        and measure in result.measures
-        and (brief or not any(x.shown(level) for x in found.values()))
-    ):
+    against_margin = result.margin and measure in result.measures
+    if against_margin and (brief or not any(x.shown(level) for x in found.values())):
         return paragraph(*said)
     if len(found) == 1 and not one.shown(level):
         return paragraph(*said, "This is inconclusive." if brief else inconclusive(one, name, level))
@@ -145,12 +140,8 @@ def figures(result: VersusReaders, measure: str) -> list[Figure]:
 
 def reader_table(result: VersusReaders, measure: str) -> list[Table]:
     """Each reader against each algorithm, and the mean."""
-    (readers, cut), level, several = (
-        listed(result.readers.readers),
-        ci(result.level),
-        len(result.algorithms) > 1,
-    )
-
+    readers, cut = listed(result.readers.readers)
+    level, several = ci(result.level), len(result.algorithms) > 1
     mean = "Mean" if len(readers) > 1 else readers[0]
 
     def line(name: str, reader: str) -> dict[str, str]:

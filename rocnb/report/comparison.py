@@ -1,7 +1,7 @@
 """The sentences that state each test's result and compare the tests, with one reader or several."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,21 +11,8 @@ from rocnb.analysis.comparisons import between_tests
 from rocnb.analysis.readers import USED_BOTH
 from rocnb.analysis.results import RATES, Results, Row
 from rocnb.measures import about
-from rocnb.report.words import (
-    AUC_IN_FULL,
-    IN_A_SENTENCE,
-    cases_behind,
-    cutoff,
-    difference,
-    estimates,
-    for_each,
-    inconclusive,
-    point,
-    shift_limits,
-    specificities,
-    stated,
-    undecided,
-)
+from rocnb.report import words
+from rocnb.report.words import difference, for_each, point, stated, undecided, unless_shown
 from rocnb.stats.auc_difference import IDENTICAL
 from rocnb.stats.obuchowski_rockette import WITH_FIXED
 from rocnb.study import Study
@@ -43,11 +30,11 @@ def of_each_test(study: Study, results: Results, measure: str, *, brief: bool = 
         return f"the {noun} could not be estimated ({rows[0].method})"
     if len(study.tests) > 1:
         cases = 0 if measure in RATES or len(study.readers) > 1 else len(study.truth)
-        return f"the {noun} was {estimates(rows, results.level, cases=cases)}"
+        return f"the {noun} was {words.estimates(rows, results.level, cases=cases)}"
     own = [one for one in results.select(measure, reader=None) if one.reader and one.exists]
-    ends = [point(pick(own, key=lambda one: one.value)) for pick in (min, max) if own]
-    spread = f", and single readers ranged from {ends[0]} to {ends[1]}" if len(set(ends)) > 1 else ""
-    return f"the {noun} was {stated(rows[0], results.level)}{spread}"
+    ends = words.spread(own) if own else ""
+    single = f", and single readers ranged from {ends}" * (" to " in ends)
+    return f"the {noun} was {stated(rows[0], results.level)}{single}"
 
 
 def headline(study: Study, results: Results, measure: str, *, margin: bool = False) -> str:
@@ -70,7 +57,7 @@ def headline(study: Study, results: Results, measure: str, *, margin: bool = Fal
         pair = f"Its difference from {named(study.reference)} was"
         if best.test != one.sides[0]:
             pair = f"The next best, {named(one.sides[0])}, differed by"
-        if where := _sides(results, one)[0]:
+        if where := _basis(results, one):
             pair = f"{capital(where)}{pair[0].lower()}{pair[1:]}"
         return (
             f"The {_noun(study, best, brief=True)} was highest for {named(best.test)}, at "
@@ -81,11 +68,10 @@ def headline(study: Study, results: Results, measure: str, *, margin: bool = Fal
         return sentence(
             of_each_test(study, results, measure, brief=True), "they ranked these cases identically"
         )
-    where, sides = _sides(results, one)
-    values = _values(sides)
-    where = "in complete pairs, " if one.on_complete_pairs and measure in RATES else where  # to be brief
-    said = f"{where}the {_noun(study, sides[0], brief=True)} was {values}"
-    return sentence(f"{said}, a difference of {difference(one, level)}{outcome}")
+    where = "in complete pairs, " if one.on_complete_pairs and measure in RATES else _basis(results, one)
+    sides = results.sides(one)
+    values = f"{where}the {_noun(study, sides[0], brief=True)} was {for_each(sides)}"
+    return words.contrasted(values, one, level, outcome)
 
 
 def compared(
@@ -110,31 +96,38 @@ def compared(
             unsettled.append(about(measure).name)
             continue
         for one in sorted(found, key=lambda one: not one.shown(level)):
-            where, sides = _sides(results, one)
-            if where and crowded:
-                values = _values(sides)
-                outcome = f", which is {undecided(one, level)}" * _is_open(one, level)
-                short = f"in complete pairs (n = {one.n:,}), " if one.on_complete_pairs else where
-                size = f"a difference of {difference(one, level)}{outcome}"
-                said.append(sentence(f"{short}{about(measure).name} was {values}, {size}"))
-                continue
-            if where:
-                values = _values(sides)
-                if one.on_complete_pairs:
-                    unpaired = sum(results.get(measure, test).n - one.n for test in one.sides)
-                    where = f"{where.removesuffix(', ')} ({unpaired:,} left out), "
-                said.append(sentence(f"{where}the {about(measure).name} was {values}"))
-            spelt_out = alone and not margin
-            said.append(sentence(clause(one, level, neutral=margin or spelt_out)))
-            if spelt_out and _is_open(one, level):
-                said.append(inconclusive(one, one.sides[0], level))
-            if alone:
-                said.append(_if_fixed(one, level))
+            if crowded and _basis(results, one):
+                said.append(_in_brief(results, one))
+            else:
+                said += _in_full(results, one, margin=margin, alone=alone)
     if unsettled:
         said.append(
             f"The differences from {named(study.reference)} in {listing(unsettled)} were inconclusive."
         )
     return said
+
+
+def _in_brief(results: Results, one: Row) -> str:
+    """One of several differences, where it is not that between the tests' own values."""
+    where = f"in complete pairs (n = {one.n:,}), " if one.on_complete_pairs else _basis(results, one)
+    values = f"{where}{about(one.measure).name} was {for_each(results.sides(one))}"
+    return words.contrasted(
+        values, one, results.level, unless_shown(one, results.level) * _is_open(one, results.level)
+    )
+
+
+def _in_full(results: Results, one: Row, *, margin: bool, alone: bool) -> Iterator[str]:
+    level = results.level
+    if where := _basis(results, one):
+        if one.on_complete_pairs:
+            unpaired = sum(results.get(one.measure, test).n - one.n for test in one.sides)
+            where = f"{where.removesuffix(', ')} ({unpaired:,} left out), "
+        yield sentence(f"{where}the {about(one.measure).name} was {for_each(results.sides(one))}")
+    yield sentence(clause(one, level, neutral=margin or alone))
+    if alone and not margin and _is_open(one, level):
+        yield words.inconclusive(one, one.sides[0], level)
+    if alone:
+        yield _if_fixed(one, level)
 
 
 def clause(one: Row, level: float, *, neutral: bool = False) -> str:
@@ -151,7 +144,7 @@ def clause(one: Row, level: float, *, neutral: bool = False) -> str:
     if not _is_open(one, level):
         relation = {1: "higher than", -1: "lower than", 0: "close to"}[one.shown(level)]
         return f"the {noun} of {new} was {relation} that of {reference}, a difference of {size}"
-    outcome = "" if neutral else f", which is {undecided(one, level)}"
+    outcome = "" if neutral else unless_shown(one, level)
     return f"the difference in {noun}, {named(one.test)}, was {size}{outcome}"
 
 
@@ -191,18 +184,14 @@ def _is_open(one: Row, level: float) -> bool:
 
 def _noun(study: Study, one: Row, *, brief: bool = False) -> str:
     """The measure, with what is needed to know it. The `brief` Summary comes before the Methods."""
-    noun = AUC_IN_FULL if one.measure == "auc" and brief else about(one.measure).name
+    noun = words.AUC_IN_FULL if one.measure == "auc" and brief else about(one.measure).name
     if len(study.readers) > 1:
         noun = f"readers’ average {noun}"
     if "specificity" in one.setting:
-        noun += f" at {specificities(one.setting['specificity'])}"
-    if (
-        "cutoff" in one.setting
-        and study.has_curve
-        and not study.calls
-        and not (brief and len(study.tests) > 1)
-    ):
-        noun += f" (positive if {cutoff(one.setting['cutoff'], one.test)})"
+        noun += f" at {words.specificities(one.setting['specificity'])}"
+    at_cutoff = "cutoff" in one.setting and study.has_curve and not study.calls
+    if at_cutoff and not (brief and len(study.tests) > 1):
+        noun += f" (positive if {words.cutoff(one.setting['cutoff'], one.test)})"
     return noun
 
 
@@ -218,19 +207,11 @@ def _p(one: Row) -> float:
     return one.p if one.p >= 0 else 1
 
 
-def _sides(results: Results, one: Row) -> tuple[str, list[Row]]:
-    """The two values of which this is the difference; and first, if they are not the tests' own, why."""
+def _basis(results: Results, one: Row) -> str:
+    """The words that open a sentence on a difference which is not that between the tests' own values."""
     if one.has(USED_BOTH):
-        sides = [results.get(one.measure, test, pair=one.test) for test in one.sides]
-        return f"among the {sides[0].setting['readers']:,} readers who used both tests, ", sides
-    if not one.on_complete_pairs:
-        return "", [results.get(one.measure, test) for test in one.sides]
-    sides = [results.get(one.measure, test, pair=one.test) for test in one.sides]
-    return f"in the {cases_behind(one)} that had both results, ", sides
-
-
-def _values(sides: Sequence[Row]) -> str:
-    return for_each({str(side.test): point(side) for side in sides})
+        return f"among the {results.sides(one)[0].setting['readers']:,} readers who used both tests, "
+    return f"in the {words.cases_behind(one)} that had both results, " * one.on_complete_pairs
 
 
 def _if_paired(one: Row) -> str:
@@ -245,7 +226,7 @@ def _if_fixed(one: Row, level: float) -> str:
     fixed = next((check.estimate for check in one.checks if check.by == WITH_FIXED), None)
     if fixed is None or not fixed.se:
         return ""
-    limits = shift_limits(replace(one, low=fixed.low, high=fixed.high), IN_A_SENTENCE)
+    limits = words.shift_limits(replace(one, low=fixed.low, high=fixed.high), words.IN_A_SENTENCE)
     test = "" if one.denial(level) else f" ({p_clause(fixed.p)})"
     wider = fixed.high - fixed.low > one.high - one.low
     why = "; it is the wider because they agreed more closely than chance would predict" if wider else ""
@@ -261,9 +242,8 @@ def _summed_up(results: Results, found: Sequence[Row], overall: Row | None) -> l
     said, shown = [], sum(bool(one.shown(level)) for one in rows)
     if overall and overall.p >= 0:
         outcome = "showed a difference" if overall.shown(level) else f"was {undecided(overall, level)}"
-        among = f", in the {count(overall.n, 'case')} with every result," * (
-            overall.setting.get("cases") == EVERY_RESULT["cases"]
-        )
+        among = f", in the {count(overall.n, 'case')} with every result,"
+        among *= EVERY_RESULT.items() <= overall.setting.items()
         said.append(f"The global test of equal {noun}{among} {outcome} ({p_clause(overall.p)}).")
     pairs = count(len(rows), "comparison") + ("" if overall else f" with {named(rows[0].sides[1])}")
     which = f"{'each' if shown == len(rows) > 1 else f'{shown:,}' if shown else 'none'} of the {pairs}"

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from rocnb.analysis.results import RATES, Row
 from rocnb.analysis.summary_roc import SummaryROC, summary_roc
 from rocnb.report.question import Question, once
-from rocnb.report.words import cell, heading, point, stated
+from rocnb.report.words import cell, heading, stated
 from rocnb.stats.summary import SENSITIVITY
-from rocnb.text import capital, ci, extent, named
+from rocnb.text import capital, ci, named
 
 FEW = 5  # fewer rows than this say little about the spread between them
 MOST_SAID = 2  # tests; more are left to the tables
@@ -36,10 +36,6 @@ def observed(result: SummaryROC, which: int) -> list[Row]:
     """The least and the greatest of the rows' own sensitivities or specificities."""
     values = result.tables.points[:, which] if which == SENSITIVITY else 1 - result.tables.points[:, which]
     return [Row(float(end), measure=RATES[which], n=0) for end in (values.min(), values.max())]
-
-
-def span(ends: Sequence[Row]) -> str:
-    return extent(range(2), lambda i: point(ends[i]))
 
 
 def both_stated(rates: Sequence[Row], level: float) -> str:

@@ -45,6 +45,15 @@ def table(
     return [Table(caption, columns, rows, note, fold=fold or len(rows) > LONG)]
 
 
+def by_column(
+    caption: str, corner: str, columns: Iterable[tuple[str, dict[str, str]]], *, note: str = ""
+) -> Table:
+    """The same on its side, for a few things with many cells each. Empty rows are left out."""
+    headings, each = zip(*columns, strict=True)
+    rows = [[name, *cells] for name in each[0] if any(cells := [own[name] for own in each])]
+    return Table(caption, [corner, *headings], rows, note)
+
+
 def listed(readers: Sequence[str]) -> tuple[Sequence[str], str]:
     """The readers whom a table lists, and a note if that is not all of them."""
     note = f"The first {MOST_TABULATED} readers are listed." if len(readers) > MOST_TABULATED else ""
@@ -115,11 +124,7 @@ def by_test(study: Study, results: Results, measures: Sequence[str], *, fold: bo
         for one in rows
     ]
     caption = capital(listing(about(measure).name for measure in measures)) + " of each test"
-    paired = (
-        "A difference rests on the cases with both results."
-        if any(one.on_complete_pairs for one in rows)
-        else ""
-    )
+    paired = "A difference rests on the cases with both results." * any(one.on_complete_pairs for one in rows)
     note = paragraph(notes_on(results, changes), paired)
     return table(f"{caption}{', and the differences' * bool(changes)}.", lines, note=note, fold=fold)
 

@@ -1,13 +1,13 @@
 """How every report names a measure, and prints an estimate or a difference."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from math import inf, isnan
 
 import numpy as np
 
 from rocnb.analysis.comparisons import beyond_margin, margin_text
-from rocnb.analysis.results import Row
+from rocnb.analysis.results import Row, defaults, grouped, ranked, sides_of
 from rocnb.measures import Format, about, is_percentage
 from rocnb.stats.mcnemar import TOO_FEW_DIFFER
 from rocnb.study import Rule, Study
@@ -16,10 +16,10 @@ from rocnb.text import (
     MINUS,
     NOT_ESTIMABLE,
     Name,
-    Versus,
     capital,
     ci,
     count,
+    extent,
     interval,
     listing,
     named,
@@ -27,6 +27,7 @@ from rocnb.text import (
     p_clause,
     p_value,
     paragraph,
+    sentence,
     share,
     unrounded,
 )
@@ -53,6 +54,12 @@ def point(one: Row, *, precise: bool = False) -> str:
 def limits(one: Row, join: Callable[[str, str], str] = interval) -> str:
     unit = "%" if is_percentage(one.measure) else ""
     return join(*(end + unit for end in _printed(one)[1:]))
+
+
+def spread(rows: Iterable[Row]) -> str:
+    """ "0.71 to 0.86"; or one value, if the least and the greatest print alike."""
+    known = ranked(rows)
+    return extent(range(len(known)), lambda place: point(known[place]))
 
 
 def fraction(one: Row) -> str:
@@ -85,10 +92,10 @@ def cutoff(rule: str, test: Name = "") -> str:
     return paragraph(short, voice().units.get(str(test), "") if short[-1:].isdigit() else "")
 
 
-def ratios(positive: Row, negative: Row, level: float, of: str = "") -> str:
+def ratios(positive: Row, negative: Row, level: float) -> str:
     """A clause on the two likelihood ratios."""
     return (
-        f"the positive likelihood ratio{of} was {stated(positive, level)}, and the negative "
+        f"the positive likelihood ratio was {stated(positive, level)}, and the negative "
         f"{stated(negative, level)}"
     )
 
@@ -101,9 +108,9 @@ def predictive(ppv: Row, npv: Row, level: float, of: str = "") -> str:
     )
 
 
-def for_each(values: Mapping[str, str]) -> str:
-    """ "0.731 for s100b and 0.824 for wfns", from each test's printed value."""
-    return listing(f"{value} for {named(test)}" for test, value in values.items())
+def for_each(rows: Iterable[Row]) -> str:
+    """ "0.731 for s100b and 0.824 for wfns"."""
+    return listing(f"{point(one)} for {named(one.test)}" for one in rows)
 
 
 def estimates(rows: Sequence[Row], level: float, *, cases: int = 0) -> str:
@@ -115,13 +122,13 @@ def estimates(rows: Sequence[Row], level: float, *, cases: int = 0) -> str:
     def said(one: Row) -> str:
         return f"{stated(one, level)} for {whose(one)}"
 
-    ranked = sorted((one for one in rows if one.exists), key=lambda one: one.value)
-    if len(rows) <= 2 or not ranked:
+    known = ranked(rows)
+    if len(rows) <= 2 or not known:
         return listing(map(said, rows[:2]))
-    if len(ranked) <= 2:
-        return f"{estimates(ranked, level, cases=cases)}, and not estimable for the other tests"
-    *others, best = ranked
-    if len(ranked) > MOST_NAMED:
+    if len(known) <= 2:
+        return f"{estimates(known, level, cases=cases)}, and not estimable for the other tests"
+    *others, best = known
+    if len(known) > MOST_NAMED:
         return f"between {said(others[0])} and {said(best)}"
     rest = (f"{point(one)} for {whose(one)}" for one in reversed(others))
     return f"{said(best)}, against {listing(rest)}"
@@ -140,12 +147,9 @@ def shift_limits(one: Row, join: Callable[[str, str], str] = interval) -> str:
     return join(*_printed(one, change=True)[1:])
 
 
-def difference(one: Row, level: float, *, p: bool = True, df: bool = False) -> str:
+def difference(one: Row, level: float, *, p: bool = True) -> str:
     """For a sentence: "0.0438 (95% CI −0.0004 to 0.0880; p = 0.0517)". Holm's p-value replaces the plain."""
     test = (_adjusted(one) or p_clause(one.p)) if p and not isnan(one.p) else ""
-    if test and df and not isnan(one.df):
-        degrees = number(one.df, 1 if one.df < 100 else 0).removesuffix(".0")
-        test += ", 1 degree of freedom" if degrees == "1" else f", {degrees} degrees of freedom"
     size = _in_points(one.measure, _printed(one, change=True)[0])
     return _bracketed(size, _confidence(one, level, shift_limits(one)), test)
 
@@ -177,6 +181,18 @@ def undecided(one: Row, level: float) -> str:
     return "inconclusive"
 
 
+def unless_shown(one: Row, level: float, verb: str = "is") -> str:
+    """The clause that follows a difference which may not be claimed."""
+    return "" if one.shown(level) else f", which {verb} {undecided(one, level)}"
+
+
+def contrasted(values: str, one: Row, level: float, outcome: str = "", *, brief: bool = True) -> str:
+    """A clause on two values, and then their difference: in the same sentence, if `brief`."""
+    if brief:
+        return sentence(f"{values}, a difference of {difference(one, level)}{outcome}")
+    return f"{sentence(values)} The difference was {difference(one, level)}{outcome}."
+
+
 def inconclusive(one: Row, new: str, level: float) -> str:
     """What a difference that is not shown leaves open."""
     if not one.low < 0 < one.high:
@@ -188,22 +204,21 @@ def inconclusive(one: Row, new: str, level: float) -> str:
     )
 
 
-def non_inferiority(tested: Mapping[str, Row], reference: str, level: float, *, brief: bool = False) -> str:
-    """`tested` holds each new test's difference in one measure, with the margin among its settings."""
-    outcomes: dict[str, list[str]] = {"was shown": [], "was not shown": [], "was ruled out": []}
-    evidence = []
-    for new, one in tested.items():
-        outcome = {1: "was shown", 0: "was not shown", -1: "was ruled out"}[beyond_margin(one).shown(level)]
-        outcomes[outcome].append(named(new))
-        evidence.append(_against_margin(one, named(new) if len(tested) > 1 else "", level))
-    clauses = "; it ".join(
-        f"{outcome} for {listing(tests, most=MOST_NAMED)}" for outcome, tests in outcomes.items() if tests
-    )
-    return paragraph(
-        f"With a margin of {margin_text(one.measure, one.setting['margin'])} in {about(one.measure).name}, "
-        f"non-inferiority to {reference} {clauses}.",
-        *(() if brief or len(evidence) > MOST_NAMED else evidence),
-    )
+def non_inferiority(tested: Iterable[Row], reference: str, level: float, *, brief: bool = False) -> str:
+    """Measure by measure, from each new test's difference with the margin among its settings."""
+    said = []
+    for measure, rows in grouped(defaults(tested), lambda one: one.measure).items():
+        by_sign = grouped(rows, lambda one: beyond_margin(one).shown(level))
+        clauses = "; it ".join(
+            f"was {outcome} for {listing((named(one.sides[0]) for one in by_sign[sign]), most=MOST_NAMED)}"
+            for sign, outcome in {1: "shown", 0: "not shown", -1: "ruled out"}.items()
+            if sign in by_sign
+        )
+        margin = f"{margin_text(measure, rows[0].setting['margin'])} in {about(measure).name}"
+        said.append(f"With a margin of {margin}, non-inferiority to {reference} {clauses}.")
+        if not brief and len(rows) <= MOST_NAMED:
+            said += [_against_margin(one, named(one.sides[0]) * (len(rows) > 1), level) for one in rows]
+    return paragraph(*said)
 
 
 def _against_margin(one: Row, new: str, level: float) -> str:
@@ -257,7 +272,7 @@ def patients(study: Study) -> str:
 
 def heading(test: Name) -> str:
     """A test, or the difference between two, as a table names it."""
-    first, *rest = test if isinstance(test, Versus) else (test,)
+    first, *rest = sides_of(test)
     return f" {MINUS} ".join([first if named(first) == first else capital(named(first)), *map(named, rest)])
 
 
@@ -299,8 +314,8 @@ def _scale(measure: str, precise: bool = False, *, change: bool = False) -> tupl
 def _printed(one: Row, precise: bool = False, *, change: bool = False) -> tuple[str, ...]:
     """The value and its limits, with the same decimals.
 
-    There are more than usual where rounding would make a result look perfect, or hide which side of zero a
-    difference's limit is on.
+    There are more than usual where rounding would make a result look perfect, hide which side of zero a
+    difference's limit is on, or be coarser than the whole interval.
     """
     if about(one.measure).format is Format.RATIO:
         ends = (one.value, one.low, one.high)
@@ -309,8 +324,8 @@ def _printed(one: Row, precise: bool = False, *, change: bool = False) -> tuple[
     scale, usual = _scale(one.measure, precise, change=change)
     value, low, high = scale * one.value, scale * one.low, scale * one.high
     edges = [(value, 0), (value, scale), (low, 0 if change else scale), (high, 0)]
-    edges += [(high - low, 0)]
     digits = max(len(unrounded(end, usual, edges=(edge,)).partition(".")[2]) for end, edge in edges)
     digits = max(digits, usual)
-    digits += low < high and number(low, digits) == number(high, digits)
+    while 0 < round(high - low, 9) < 10**-digits and digits < usual + 4:
+        digits += 1
     return tuple(number(end, digits) for end in (value, low, high))

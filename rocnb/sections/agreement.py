@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rocnb.analysis.agreement import AC1, CALLS, EXACT, ICC, KAPPA, MEASUREMENTS, RATINGS, agreement
 from rocnb.analysis.algorithms import readers_alone
-from rocnb.analysis.results import Results, Row, grouped
+from rocnb.analysis.results import Results, Row, grouped, ranked
 from rocnb.report.blocks import Paragraph, Table
 from rocnb.report.question import Question
 from rocnb.report.section import Section
@@ -49,18 +49,17 @@ def section(question: Question) -> Section | None:
 def _of_kind(rows: Sequence[Row], results: Results) -> str:
     """For one kind of result, under every test and for every finding."""
     level, kind, tests = results.level, rows[0].setting["of"], {one.test for one in results}
-    ranked = sorted((one for one in rows if one.exists), key=lambda one: one.value)
-    if not ranked:
+    if not (known := ranked(rows)):
         return f"Agreement on {_ON[kind]} could not be estimated, as {rows[0].method}."
     name = (
-        "intraclass correlation" if kind == MEASUREMENTS else "weighted " * ranked[0].has(WEIGHTED) + "kappa"
+        "intraclass correlation" if kind == MEASUREMENTS else "weighted " * known[0].has(WEIGHTED) + "kappa"
     )
     what = f"the {name} between the readers’ {_ON[kind]}"
     if len(tests) == len(rows) == 1:
         exact = results.find(EXACT, finding=None, of=kind)
         share = f", with {point(exact)} exact agreement" if exact else ""
-        return sentence(f"{what} was {stated(ranked[0], level)}{share}")
-    shown = rows if len(rows) <= 2 else [ranked[0], ranked[-1]]
+        return sentence(f"{what} was {stated(known[0], level)}{share}")
+    shown = rows if len(rows) <= 2 else [known[0], known[-1]]
     whose = ([one.finding, named(one.test) * (len(tests) > 1)] for one in shown)
     each = [
         f"{stated(one, level)} for {' with '.join(filter(None, names))}"

@@ -28,16 +28,12 @@ _HELD = Note(
 def section(question: Question) -> Section:
     result = analyses.algorithms(question)
     measures, level, names = result.measures, result.level, list(result.algorithms)
-    tested = [
-        {name: result.difference(name, measure, margin=result.margin) for name in names}
-        for measure in measures
-        if result.margin
-    ]
+    tested = [one for one in result.quoted if "margin" in one.setting]
 
     def outcome(*, brief: bool) -> str:
-        margins = (non_inferiority(rows, whom(result), level, brief=brief) for rows in tested)
-        room = not brief or len(tested) < 2
-        return paragraph(*(statement(result, one, brief=brief) for one in measures if room), *margins)
+        room = not (brief and tested and len(measures) > 1)
+        said = (statement(result, one, brief=brief) for one in measures if room)
+        return paragraph(*said, non_inferiority(tested, whom(result), level, brief=brief))
 
     holds = scope(result.readers.readers, result.fixed)
     tally = by_reader(result, measures[0], difference_name(names[0], measures[0]), names[0], "the reader")
@@ -50,7 +46,7 @@ def section(question: Question) -> Section:
         *by_method("The results", result.algorithms[names[0]], compared, level),
     ]
     quotes = [one for measure in measures for one in changes(result, measure).values()]
-    quotes += [one for rows in tested for one in rows.values()]
+    quotes += tested
     quotes += [one for measure in measures if measure != MATCHED for one in sides(result, measure).values()]
     band = [replace(BAND, methods="")] * bool(result.scored.algorithms)
     return Section(

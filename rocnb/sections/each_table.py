@@ -6,10 +6,12 @@ from rocnb.plots.summary_roc import paired_forests
 from rocnb.report.blocks import Block, Figure, Paragraph, Table
 from rocnb.report.question import Question
 from rocnb.report.section import Section
-from rocnb.report.summaries import MOST_SAID, observed, of_test, rate_cells, span, summarised
+from rocnb.report.summaries import MOST_SAID, observed, of_test, rate_cells, summarised
 from rocnb.report.tables import table
-from rocnb.report.words import cell
+from rocnb.report.words import cell, spread
 from rocnb.text import capital, ci, listing, paragraph, share
+
+_SIGNS = ("positive", "negative")
 
 
 def section(question: Question) -> Section:
@@ -34,7 +36,7 @@ def section(question: Question) -> Section:
 
 
 def _ranges(result: SummaryROC) -> str:
-    spans = [span(observed(result, which)) for which in range(2)]
+    spans = [spread(observed(result, which)) for which in range(2)]
     first, second = ("ranged from" if " to " in one else "was" for one in spans)
     second = "from" if first == second == "ranged from" else second
     return listing([f"sensitivity {first} {spans[0]}", f"specificity {second} {spans[1]}"])
@@ -48,12 +50,8 @@ def _counts(result: SummaryROC, of: str, *, fold: bool) -> list[Table]:
         cells = {"TP": f"{tp:,}", "FN": f"{ill - tp:,}", "FP": f"{fp:,}", "TN": f"{well - fp:,}"}
         lines.append(who | cells | rate_cells(result.rates(result.test, reader=name), result.level))
         if not of and result.find("lr_positive", result.test, reader=name):
-            own = {
-                sign: result.get(f"lr_{sign}", result.test, reader=name) for sign in ("positive", "negative")
-            }
-            ratios.append(
-                who | {f"{capital(sign)} ({ci(result.level)})": cell(one) for sign, one in own.items()}
-            )
+            own = {sign: result.get(f"lr_{sign}", result.test, reader=name) for sign in _SIGNS}
+            ratios.append(who | {f"{capital(sign)} ({ci(result.level)})": cell(own[sign]) for sign in _SIGNS})
     note = (
         "TP, true positives; FN, false negatives; FP, false positives; TN, true negatives. No estimate is "
         "corrected for zero cells."

@@ -1,12 +1,13 @@
 """Several findings at once: their average, and one table and one figure of them all."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from rocnb.analysis.algorithms import READERS, readers_alone, sides
 from rocnb.analysis.classification import AVERAGE_PRECISION, F1
 from rocnb.analysis.findings import TOO_RARE, ByFinding
 from rocnb.analysis.panel import CALLED
-from rocnb.analysis.results import RATES, Row
+from rocnb.analysis.results import RATES, Row, ranked
 from rocnb.measures import about
 from rocnb.plots import findings as plots
 from rocnb.report.blocks import Block, Figure, Paragraph, Table
@@ -50,15 +51,9 @@ def section(question: Question) -> Section:
     tests = first.algorithms or first.tests
     rows = [one for name in measures for test in tests if (one := result.overall.find(name, test))]
     said = [_described(result, one) for one in rows] if len(rows) <= MOST_NAMED else _ranked(result, rows)
-    main = _main_table(result)
-    blocks: list[Block] = [
-        Paragraph(paragraph(*said)),
-        *main,
-        _figure(result),
-        *_every_reader(result),
-        *_cutoffs(result),
-        _AID,
-    ]
+    cutoffs = _cutoffs(result)
+    blocks: list[Block] = [Paragraph(paragraph(*said)), _main_table(result), _figure(result)]
+    blocks += [*_every_reader(result), *cutoffs, _AID]
     lead = [one for one in rows if one.measure in question.primary and not compared]
     values = listing(
         f"the {_noun(result, one, brief=True)} was {stated(one, level)}" for one in lead if one.exists
@@ -66,6 +61,7 @@ def section(question: Question) -> Section:
     answer = sentence(f"{over(result)}, {values}") if values else ""
     whose = scope(readers_alone(first).readers, result.fixed)
     notes = [EMPIRICAL] * any(one.measure == "auc" for one in result) + [CALLED] * bool(first.calls)
+    own = (one for one in result.quoted if one.finding and one.measure in _MAIN[:4])
     return Section(
         "Accuracy by finding",
         blocks,
@@ -73,17 +69,10 @@ def section(question: Question) -> Section:
         place=Place.PRIMARY,
         answer=paragraph(answer, whose) * (not compared),
         caution=_caution(result),
-        notes=notes + [_IN_ADVANCE] * bool(_cutoffs(result)),
-        quotes=[
-            *rows,
-            *(one for one in result.quoted if one.finding and one.measure in _MAIN[:4] and _is_own(one)),
-        ],
-        supplies=["12a"] * bool(_cutoffs(result)),
+        notes=notes + [_IN_ADVANCE] * bool(cutoffs),
+        quotes=[*rows, *(one for one in own if not (one.is_difference or one.group))],
+        supplies=["12a"] * bool(cutoffs),
     )
-
-
-def _is_own(one: Row) -> bool:
-    return not (one.is_difference or one.group)
 
 
 def _noun(result: ByFinding, one: Row, *, brief: bool = False) -> str:
@@ -107,9 +96,7 @@ def _described(result: ByFinding, one: Row) -> str:
 
 def _ranked(result: ByFinding, rows: Sequence[Row]) -> list[str]:
     """Of many tests, just the best by each measure."""
-    best = {
-        one.measure: one for one in sorted((one for one in rows if one.exists), key=lambda one: one.value)
-    }
+    best = {one.measure: one for one in ranked(rows)}
     return [
         sentence(
             f"{over(result)}, the {about(name).name} was highest for {named(one.test)}, at "
@@ -130,20 +117,16 @@ def _caution(result: ByFinding) -> str:
 def _performers(result: ByFinding, *, each: bool) -> list[Who]:
     """Every test and algorithm; and for one with several readers, `each` of them or else their mean."""
     found = []
+    everyone = dict.fromkeys(who for part in result.parts.values() for who in readers_alone(part).readers)
     for side in sides(result.first):
         for test in side.tests:
-            alone = test == READERS or len(side.tests) == 1
             name = "Readers" if test == READERS else heading(test)
+            alone = test == READERS or len(side.tests) == 1
             if len(side.readers) == 1:
                 found.append(Who(reader_name(side.readers[0]) if test == READERS else name, test))
             elif each:
-                readers = dict.fromkeys(
-                    who for part in result.parts.values() for who in readers_alone(part).readers
-                )
-                found += [
-                    Who(f"{name}: " * (not alone) + reader_name(who), test, who)
-                    for who in listed(list(readers))[0]
-                ]
+                readers, _ = listed(list(everyone))
+                found += [Who(f"{name}: " * (not alone) + reader_name(who), test, who) for who in readers]
             else:
                 found.append(Who("Readers’ mean" if alone else name, test))
     return found
@@ -163,7 +146,7 @@ def _lines(
             yield {"Finding": f"\u2003{who.heading}" if len(each) > 1 else title, **line}
 
 
-def _main_table(result: ByFinding) -> list[Table]:
+def _main_table(result: ByFinding) -> Table:
     readers = readers_alone(result.first)
     few = len(readers.tests) == 1 and len(readers.readers) <= MOST_NAMED
     each = _performers(result, each=few)
@@ -182,10 +165,8 @@ def _main_table(result: ByFinding) -> list[Table]:
         *(f"Not analysed, with {why}: {listing(names)}." for why, names in reasons.items()),
         explained(lines, result.level),
     )
-    (found,) = table(
-        f"Accuracy for each finding{', and on average' * (len(result.parts) > 1)}.", lines, note=note
-    )
-    return [Table(found.caption, found.columns, found.rows, found.note)]  # however long, it is the result
+    caption = f"Accuracy for each finding{', and on average' * (len(result.parts) > 1)}."
+    return replace(table(caption, lines, note=note)[0], fold=False)  # however long, it is the result
 
 
 def _every_reader(result: ByFinding) -> list[Table]:

@@ -1,6 +1,7 @@
 """The differences between tests, or between an algorithm and readers: on average, and for each finding."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from rocnb.analysis.algorithms import READERS, readers_alone
 from rocnb.analysis.comparisons import non_inferiority as against
@@ -11,20 +12,12 @@ from rocnb.analysis.results import RATES, Results, Row
 from rocnb.measures import about, is_percentage
 from rocnb.plots.forest import differences as difference_plot
 from rocnb.plots.labels import label
+from rocnb.report import words
 from rocnb.report.blocks import Block, Figure, Paragraph, Table
 from rocnb.report.question import Question
 from rocnb.report.section import Place, Section
 from rocnb.report.tables import daggers, marked, notes_on, p_cells, table
-from rocnb.report.words import (
-    AUC_IN_FULL,
-    MOST_NAMED,
-    difference,
-    heading,
-    non_inferiority,
-    point,
-    scope,
-    undecided,
-)
+from rocnb.report.words import difference, heading, point
 from rocnb.sections import analyses
 from rocnb.sections.findings import AVERAGE, over
 from rocnb.text import Name, capital, ci, count, listing, named, paragraph, sentence
@@ -35,115 +28,81 @@ _MOST_DRAWN = 40
 def section(question: Question) -> Section | None:
     result = analyses.findings(question)
     first, level, margin = result.first, question.level, question.settings.margin
+    measures = question.primary
     if not first.algorithms and len(first.tests) == 1:
         return None
-    primary = [one for measure in question.primary for one in _changes(result.overall, measure)]
+    primary = [one for measure in measures for one in _changes(result.overall, measure)]
     main = [one for one in primary if first.algorithms or one.sides[1] == first.reference]
-    tested = [
-        Results(tuple(with_holm(against(one, margin, level) for one in main if one.measure == name)))
-        for name in question.primary
-        if margin
-    ]
-    reference = _reference(result, first.reference)
-    full, brief = (
-        paragraph(
-            *(
-                non_inferiority({x.sides[0]: x for x in rows.quoted}, reference, level, brief=short)
-                for rows in tested
-            )
-        )
-        for short in (False, True)
-    )
-    best = [
-        max((one for one in main if one.measure == name), key=lambda x: x.value) for name in question.primary
-    ]
-    whose = scope(readers_alone(first).readers, result.fixed)
-    said = [
-        _overall(result, one, neutral=bool(margin)) for one in (main if len(main) <= MOST_NAMED else best)
-    ]
-    said += [full, *(_by_finding(result, name) for name in question.primary if len(result.parts) > 1), whose]
+    tested = tuple(with_holm(against(one, margin, level) for one in main)) if margin else ()
+    margins = partial(words.non_inferiority, tested, _reference(result, first.reference), level)
+    best = [max((one for one in main if one.measure == name), key=lambda x: x.value) for name in measures]
+    whose = words.scope(readers_alone(first).readers, result.fixed)
+    quoted = main if len(main) <= words.MOST_NAMED else best
+    said = [_overall(result, one, neutral=bool(margin)) for one in quoted]
+    said += [margins(), *(_by_finding(result, name) for name in measures if len(result.parts) > 1), whose]
     # A rate that differs for some finding is not left to the supplement.
     secondary = [
         name
         for name in RATES
         if first.algorithms
-        and name not in question.primary
+        and name not in measures
         and any(one.shown(level) for own in result.each.values() for one in _changes(own, name))
     ]
     if secondary:
-        said += [
-            "The algorithm was also compared at its own cut-offs.",
-            *(_by_finding(result, name) for name in secondary),
-        ]
+        said.append("The algorithm was also compared at its own cut-offs.")
+        said += [_by_finding(result, name) for name in secondary]
     blocks: list[Block] = [Paragraph(paragraph(*said))]
-    for measure in dict.fromkeys([*question.primary, MATCHED, "auc", *RATES]):
-        blocks += _table(result, measure, fold=measure not in question.primary)
-    blocks += [figure for measure in question.primary for figure in _forest(result, measure)]
-    each = [
-        one
-        for one in result.quoted
-        if one.finding and one.measure in (*question.primary, *secondary) and _compares(one)
-    ]
+    for measure in dict.fromkeys([*measures, MATCHED, "auc", *RATES]):
+        blocks += _table(result, measure, fold=measure not in measures)
+    blocks += [figure for measure in measures for figure in _forest(result, measure)]
+    each = [one for name in (*measures, *secondary) for one in _changes(result, name) if one.finding]
     answers = (_overall(result, one, neutral=bool(margin), brief=True, opens=one is best[0]) for one in best)
     return Section(
         "Comparison with the readers" if first.algorithms else "Comparison of the tests",
         blocks,
-        Results(tuple(one for rows in tested for one in rows), level=level),
+        Results(tested, level=level),
         place=Place.PRIMARY,
-        answer=paragraph(*answers, brief, whose * (len(best) == 1 and not margin)),
+        answer=paragraph(*answers, margins(brief=True), whose * (len(best) == 1 and not margin)),
         aside=_area(result, best[0]) or whose * (len(best) > 1 or bool(margin)),
-        quotes=[*main, *each, *(one for rows in tested for one in rows)],
+        quotes=[*main, *each, *tested],
     )
 
 
 def _area(result: ByFinding, change: Row) -> str:
     """For the Summary, since a comparison at the readers' specificities says nothing of the curve."""
     area = result.overall.find("auc", change.test) if change.measure == MATCHED else None
-    return f"The {AUC_IN_FULL} of {area.test} was {point(area)}." if area else ""
+    return f"The {words.AUC_IN_FULL} of {area.test} was {point(area)}." if area else ""
 
 
 def _reference(result: ByFinding, test: Name) -> str:
     return "the reader" + "s" * (len(result.first.humans) > 1) if result.first.algorithms else named(test)
 
 
-def _compares(one: Row) -> bool:
-    return one.is_difference and one.is_overall
-
-
 def _changes(results: Results, measure: str) -> list[Row]:
-    return [one for one in results.quoted if one.measure == measure and _compares(one)]
+    return [one for one in results.quoted if one.measure == measure and one.is_difference and one.is_overall]
 
 
 def _sides(results: Results, one: Row) -> list[Row]:
     """The two values of which this is the difference, the new one first."""
     if one.measure == MATCHED:
         return [results.get("matched_sensitivity", one.test), results.get("sensitivity", READERS)]
-    return [
-        results.find(one.measure, test, pair=one.test) or results.get(one.measure, test) for test in one.sides
-    ]
+    return results.sides(one)
 
 
 def _overall(result: ByFinding, one: Row, *, neutral: bool, brief: bool = False, opens: bool = True) -> str:
     level, (new, old) = result.level, _sides(result.overall, one)
-    noun = AUC_IN_FULL if brief and one.measure == "auc" else about(new.measure).name
+    noun = words.AUC_IN_FULL if brief and one.measure == "auc" else about(new.measure).name
     others, whose = _reference(result, old.test), "each" if len(result.first.humans) > 1 else "the"
     where = f" at {whose} reader’s own specificity" * (one.measure == MATCHED)
     if not one.exists:
         return sentence(
             f"the {noun} of {named(new.test)} could not be compared with that of {others} ({one.method})"
         )
-    outcome = (
-        ""
-        if neutral or one.shown(level)
-        else f", which is {'inconclusive' if brief else undecided(one, level)}"
-    )
-    opening = f"{over(result)}, " * opens
-    values = (
-        f"{opening}the {noun}{where} was {point(new)} for {named(new.test)} and {point(old)} for {others}"
-    )
-    if brief:
-        return sentence(f"{values}, a difference of {difference(one, level)}{outcome}")
-    return f"{sentence(values)} The difference was {difference(one, level)}{outcome}."
+    outcome = "" if neutral else words.unless_shown(one, level)
+    if brief and outcome:
+        outcome = ", which is inconclusive"
+    values = f"the {noun}{where} was {point(new)} for {named(new.test)} and {point(old)} for {others}"
+    return words.contrasted(f"{over(result)}, " * opens + values, one, level, outcome, brief=brief)
 
 
 def _by_finding(result: ByFinding, measure: str) -> str:
@@ -182,21 +141,10 @@ def _table(result: ByFinding, measure: str, *, fold: bool) -> list[Table]:
     for name, own, one in rows:
         new, old = _sides(own, one)
         first, second = (capital(x.test) if x.test == READERS else heading(x.test) for x in (new, old))
-        values = (
-            {f"{first} ": point(new), f"{second}  ": point(old)}
-            if sole
-            else {"First": point(new), "Second": point(old)}
-        )
-        pair = {"Comparison": f"{first} − {second}" * (not sole)}
-        lines.append(
-            {
-                "Finding": name,
-                **pair,
-                **values,
-                f"Difference ({ci(result.level)})": marked(one),
-                **p_cells(one),
-            }
-        )
+        columns = (f"{first} ", f"{second}  ") if sole else ("First", "Second")
+        line = {"Finding": name, "Comparison": f"{first} − {second}" * (not sole)}
+        line |= dict(zip(columns, (point(new), point(old)), strict=True))
+        lines.append(line | {f"Difference ({ci(result.level)})": marked(one)} | p_cells(one))
     note = paragraph(
         "The algorithm’s sensitivity is taken at each reader’s specificity, and both sides are means over "
         "readers." * (measure == MATCHED),

@@ -1,5 +1,7 @@
 """Whether each test is no worse than the reference by more than a margin."""
 
+from functools import partial
+
 from rocnb.analysis.comparisons import against_margin
 from rocnb.analysis.results import Results
 from rocnb.report.blocks import Paragraph
@@ -7,7 +9,7 @@ from rocnb.report.question import Question
 from rocnb.report.section import Place, Section
 from rocnb.report.words import non_inferiority
 from rocnb.sections import analyses
-from rocnb.text import named, paragraph
+from rocnb.text import named
 
 
 def section(question: Question) -> Section | None:
@@ -17,13 +19,6 @@ def section(question: Question) -> Section | None:
     found = dict.fromkeys(analyses.of_measure(question, measure) for measure in question.primary)
     primary = Results(tuple(one for results in found for one in results), level=level)
     results = against_margin(study, primary, question.primary, margin)
-    tested = [
-        {one.sides[0]: one for one in results.quoted if one.measure == name} for name in question.primary
-    ]
-    full, brief = (
-        paragraph(
-            *(non_inferiority(rows, named(study.reference), level, brief=brief) for rows in tested if rows)
-        )
-        for brief in (False, True)
-    )
+    said = partial(non_inferiority, results, named(study.reference), level)
+    full, brief = said(), said(brief=True)
     return Section("Non-inferiority", [Paragraph(full)], results, place=Place.PRIMARY, answer=brief)

@@ -6,7 +6,7 @@ from itertools import islice, product
 
 from rocnb.analysis.cutoffs import CORRECTED, COST, OTHER, YOUDEN, Cutoffs
 from rocnb.analysis.operating_points import DECLARED, RATIOS, YES_NO, OperatingPoints, Point
-from rocnb.analysis.results import RATES, Row
+from rocnb.analysis.results import RATES, Row, ranked
 from rocnb.plots.accuracy import MOST_PANELS, across_prevalence
 from rocnb.report import comparison, tables, words
 from rocnb.report.blocks import Block, Figure, Paragraph, Table
@@ -80,12 +80,8 @@ def measures(study: Study, points: OperatingPoints, groups: Sequence[str] = ("",
     """The 2 × 2 table at each cut-off, and all that follows from it."""
     shown = islice(product(points.points, groups), tables.MOST_LINES + 1)
     lines = [_line(study, points, at, group) for at, group in shown]
-    caption = (
-        "Accuracy at each cut-off"
-        if study.has_curve
-        else "Results against the reference standard, and accuracy"
-    )
-    caption += ", by group" * any(groups)
+    caption = "Results against the reference standard, and accuracy"
+    caption = ("Accuracy at each cut-off" if study.has_curve else caption) + ", by group" * any(groups)
     note = (
         f"Values are followed by the {ci(points.level)} and the counts. PPV and NPV: positive and negative "
         "predictive value, which hold only at the prevalence shown."
@@ -100,20 +96,16 @@ def measures(study: Study, points: OperatingPoints, groups: Sequence[str] = ("",
     )
     if len(lines) <= _COLUMNS:
         names = [paragraph(line.pop("Test"), line.pop("Group")) for line in lines]
-        body = [[name, *cells] for name in lines[0] if any(cells := [line[name] for line in lines])]
-        return [Table(f"{caption}.", ["Measure", *names], body, note + ratios, fold=any(groups))]
+        found = tables.by_column(f"{caption}.", "Measure", zip(names, lines, strict=True), note=note + ratios)
+        return [replace(found, fold=any(groups))]
 
     def only(*starts: str) -> list[dict[str, str]]:
         kept = ("Test", "Group", "Positive if", *starts)
         return [{name: value for name, value in line.items() if name.startswith(kept)} for line in lines]
 
+    rates = only("Sensitivity", "Specificity", "Prevalence", "PPV", "NPV")
     return [
-        *tables.table(
-            f"{caption}.",
-            only("Sensitivity", "Specificity", "Prevalence", "PPV", "NPV"),
-            note=note,
-            fold=any(groups),
-        ),
+        *tables.table(f"{caption}.", rates, note=note, fold=any(groups)),
         *tables.table(f"{caption}: counts.", only("Cut-off", "True", "False"), fold=True),
         *tables.table(f"{caption}: ratios.", only(*map(words.title, RATIOS)), note=ratios.strip(), fold=True),
     ]
@@ -183,7 +175,7 @@ def _together(points: OperatingPoints, chosen: Cutoffs) -> str:
     """Several tests, whose intervals are left to the table."""
     main, fitted = points.mains, [at for at in points.mains if at.from_data]
     if len(main) > _COLUMNS:
-        rows = [sorted((points.at(at, name) for at in main), key=lambda one: one.value) for name in RATES]
+        rows = [ranked(points.at(at, name) for at in main) for name in RATES]
         spans = listing(
             f"{each[0].measure} ranged from {point(each[0])} to {point(each[-1])}" for each in rows
         )
@@ -236,10 +228,10 @@ def _consequences(points: OperatingPoints, at: Point, several: bool) -> str:
 
 def _prevalence(points: OperatingPoints) -> Figure:
     caption = (
-        f"Predictive values against prevalence, with {share(points.level)} confidence bands. PPV is "
-        "the chance of "
-        "the disease after a positive result, and NPV the chance of its absence after a negative one. The "
-        "curves assume that sensitivity and specificity stay the same, which needs a similar mix of cases."
+        f"Predictive values against prevalence, with {share(points.level)} confidence bands. PPV is the "
+        "chance of the disease after a positive result, and NPV the chance of its absence after a negative "
+        "one. The curves assume that sensitivity and specificity stay the same, which needs a similar mix of "
+        "cases."
     )
     return Figure(
         "predictive values", caption, across_prevalence(points, points.mains[:MOST_PANELS]), fold=True

@@ -7,7 +7,7 @@ from rocnb.report import comparison, tables
 from rocnb.report.blocks import Block, Figure, Paragraph, Table
 from rocnb.report.question import Question
 from rocnb.report.section import Section, placed
-from rocnb.report.words import cell, heading, point
+from rocnb.report.words import cell, heading, point, spread
 from rocnb.sections import analyses
 from rocnb.sections.auc import described, whom
 from rocnb.sections.two_readers import leads
@@ -54,14 +54,9 @@ def section(question: Question) -> Section | None:
 
 def _spread(calls: Results) -> str:
     """How far single readers lay apart, under any test."""
-
-    def span(measure: str) -> str:
-        own = [one for one in calls.select(measure, reader=None) if one.reader and not one.is_difference]
-        return " to ".join(point(pick(own, key=lambda one: one.value)) for pick in (min, max))
-
-    return "Single readers’ sensitivities ranged from {}, and specificities from {}.".format(
-        *map(span, RATES)
-    )
+    own = [one for one in calls if one.reader and not one.is_difference]
+    first, second = (spread(one for one in own if one.measure == measure) for measure in RATES)
+    return f"Single readers’ sensitivities ranged from {first}, and specificities from {second}."
 
 
 def _in_brief(study: Study, calls: Results) -> str:

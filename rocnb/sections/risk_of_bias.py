@@ -1,19 +1,31 @@
 """The QUADAS-2 judgements of a review's studies, and the summary without those rated high."""
 
+from collections.abc import Iterator
 from itertools import chain
 
-from rocnb.analysis.results import Results
-from rocnb.analysis.review import ANY_DOMAIN, at_low_risk, by_study, without_high_risk
+import numpy as np
+
+from rocnb.analysis.pooling import FEWEST, TOO_FEW, proportion
+from rocnb.analysis.results import RATES, Results, Row, row
+from rocnb.analysis.summary_roc import SummaryROC
 from rocnb.plots.quadas import judgements, proportions
 from rocnb.report.blocks import Block, Figure, Paragraph, Table
 from rocnb.report.question import Question
 from rocnb.report.section import Section
 from rocnb.report.summaries import MOST_SAID, both_stated, fitted, of_test, rate_cells, test_cell
 from rocnb.report.tables import table
+from rocnb.stats.estimate import Estimate
+from rocnb.stats.notes import Note
 from rocnb.study import Counts, Domain, Judgement
 from rocnb.styles import voice
 from rocnb.text import capital, listing, paragraph
 
+ANY_DOMAIN = "any domain of bias"
+_WITHOUT = Note(
+    methods="The summary was repeated without the studies rated high in each domain of QUADAS-2 (Whiting et "
+    "al., 2011).",
+    detail="Studies rated unclear, or not rated, stayed in the analyses without those rated high.",
+)
 _MOST_DRAWN = 40  # studies; more are listed in a table
 
 
@@ -61,6 +73,35 @@ def section(question: Question) -> Section | None:
     supplies = tuple(f"PRISMA-DTA {item}" for item in (12, 16, 19, 23))
     title = "Risk of bias" + " and applicability" * domains[-1].applicability
     return Section(title, blocks, results, aside=overall, supplies=supplies)
+
+
+def by_study(counts: Counts) -> tuple[list[str], list[Domain]]:
+    """The studies, and each domain with one judgement for each: the worst among the study's tests."""
+    rows: dict[str, list[int]] = {}
+    for i, name in enumerate(counts.names):
+        rows.setdefault(name, []).append(i)
+    return list(rows), [one.worst(rows.values()) for one in counts.bias]
+
+
+def at_low_risk(counts: Counts) -> dict[str, list[str]]:
+    """The studies not rated high: by each domain's column, and then in any of several domains of bias."""
+    high = {one.column: np.array(one.judged) == Judgement.HIGH for one in counts.bias}
+    if len(risks := [high[one.column] for one in counts.bias if not one.applicability]) > 1:
+        high[ANY_DOMAIN] = np.any(risks, axis=0)
+    return {name: [counts.names[i] for i in np.flatnonzero(~rows)] for name, rows in high.items()}
+
+
+def without_high_risk(result: SummaryROC, counts: Counts) -> Iterator[Row]:
+    """The summary point again, without the studies rated high. `counts` are those of the one test."""
+    for domain, kept in at_low_risk(counts).items():
+        tables = result.tables.only(kept) if len(kept) >= FEWEST else None
+        for which, name in enumerate(RATES):
+            n, found = 0, [Estimate.missing(TOO_FEW)]
+            if tables:
+                n, models = int(tables.cases[0, which]), tables.mixed(result.level, result.conventional)
+                found = [proportion(model, which, n) for model in models]
+            for one in found:
+                yield row(f"summary_{name}", one.noting(_WITHOUT), n=n, test=result.test, without_high=domain)
 
 
 def _in_a_sentence(title: str) -> str:

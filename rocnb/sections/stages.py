@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from rocnb.analysis.operating_points import YES_NO, OperatingPoints
-from rocnb.analysis.results import Results, Row
+from rocnb.analysis.results import Results, Row, ranked
 from rocnb.report import words
 from rocnb.report.blocks import Block, Paragraph, Table
 from rocnb.report.question import Question
@@ -61,14 +61,12 @@ def _in_order(stage: str) -> tuple[bool, list[str]]:
 
 def _extremes(test: str, stages: list[str], sensitivities: list[Row], areas: list[Row]) -> str:
     def span(name: str, rows: list[Row], *, counts: bool = False) -> str:
-        ranked = sorted(
-            (one for one in rows if one.exists and one.group in stages), key=lambda one: one.value
-        )
+        known = ranked(one for one in rows if one.group in stages)
         ends = [
             words.point(one) + f" ({words.fraction(one)})" * counts + f" in “{one.group}”"
-            for one in ranked[:1] + ranked[1:][-1:]
+            for one in known[:1] + known[1:][-1:]
         ]
-        if len(ranked) > 2:
+        if len(known) > 2:
             return f"{name} ranged from {' to '.join(ends)}"
         return f"{name} was {' and '.join(ends)}" * bool(ends)
 

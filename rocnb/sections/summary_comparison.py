@@ -1,8 +1,8 @@
 """The tests of a review, compared in all studies and in those that used both."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import product
-from typing import Any
 
 from rocnb.analysis.results import RATES, Row
 from rocnb.analysis.summary_comparison import ALL, BOTH, WITH_NORMAL, WITH_T, in_both
@@ -12,7 +12,7 @@ from rocnb.report.question import Question
 from rocnb.report.section import Section
 from rocnb.report.summaries import summarised
 from rocnb.report.tables import notes_on, p_cells, table
-from rocnb.report.words import cell, difference, for_each, heading, p_cell, point, undecided
+from rocnb.report.words import cell, difference, for_each, heading, p_cell, point, unless_shown
 from rocnb.stats.two_summaries import FEWEST_PAIRS, SEPARATE, SHARED
 from rocnb.styles import voice
 from rocnb.text import Versus, capital, ci, count, listing, named, number, p_clause, paragraph, sentence
@@ -107,9 +107,9 @@ def _clause(result: SummaryROC, change: Row, *, values: bool) -> str:
     name, level = _name(change), result.level
     if not change.exists:
         return f"{name} could not be compared, as it was 100% or 0% in every study of one test"
-    outcome = "" if change.shown(level) else f", which was {undecided(change, level)}"
+    outcome = unless_shown(change, level, "was")
     if values:
-        each = for_each({str(one.test): point(one) for one in _sides(result, change)})
+        each = for_each(_sides(result, change))
         return f"{name} was {each}, a difference of {difference(change, level)}{outcome}"
     return f"the difference in {name} ({named(change.test)}) was {difference(change, level)}{outcome}"
 
@@ -146,25 +146,16 @@ def _many(result: SummaryROC, changes: Sequence[Row], studies: str, *, most: int
 
 def _differences(result: SummaryROC, pairs: list[Versus], changes: list[Row]) -> list[Table]:
     """Several pairs have a table for each set of studies."""
-    level = ci(result.level)
+    level, sole = ci(result.level), len(pairs) == 1
     lines: dict[str, list[dict[str, str]]] = {ALL: [], BOTH: []}
     for pair in pairs:
-        names = list(map(heading, pair)) if len(pairs) == 1 else ["First test", "Second test"]
+        names = [f"{heading(test)} ({level})" for test in pair] if sole else ["First test", "Second test"]
         for studies, n in _scopes(result, pair).items():
+            which = f"{'All' if studies == ALL else 'Both tests'} ({n:,})" if sole else f"{n:,}"
             for one in result.rates(pair, "summary_", studies=studies):
-                which = (
-                    f"{'All' if studies == ALL else 'Both tests'} ({n:,})" if len(pairs) == 1 else f"{n:,}"
-                )
-                line = {
-                    "Tests": heading(pair) * (len(pairs) > 1),
-                    "Studies": which + "*" * one.has(SHARED),
-                    "Measure": capital(_name(one)),
-                }
-                printed = cell if len(pairs) == 1 else point
-                line |= {
-                    f"{name} ({level})" if len(pairs) == 1 else name: printed(own)
-                    for name, own in zip(names, _sides(result, one), strict=True)
-                }
+                line = {"Tests": heading(pair) * (not sole), "Studies": which + "*" * one.has(SHARED)}
+                line["Measure"] = capital(_name(one))
+                line |= zip(names, map(cell if sole else point, _sides(result, one)), strict=True)
                 lines[studies].append(line | {f"Difference ({level})": cell(one)} | p_cells(one))
     note = paragraph(
         notes_on(result, changes),
@@ -173,7 +164,7 @@ def _differences(result: SummaryROC, pairs: list[Versus], changes: list[Row]) ->
         if any(one.has(SHARED) for one in changes)
         else "Variances were test-specific.",
     )
-    if len(pairs) == 1:
+    if sole:
         caption = f"Summary sensitivity and specificity compared, as {named(pairs[0])}."
         return table(caption, lines[ALL] + lines[BOTH], note=note)
     return [
@@ -184,49 +175,37 @@ def _differences(result: SummaryROC, pairs: list[Versus], changes: list[Row]) ->
 
 def _by_structure(result: SummaryROC, pairs: list[Versus]) -> Table:
     """The quoted comparison, both structures as lme4 gives them, and what decided between them."""
-    p, level, rows, alike = voice().style.p, ci(result.level), [], []
+    rows, alike = [], []
     for pair in pairs:
         for studies in _scopes(result, pair):
             which = "all studies" if studies == ALL else "studies of both"
             what = f"{heading(pair)}, {which}" if len(pairs) > 1 else capital(which)
-            chosen = result.get("aic", pair, studies=studies)
-            for structure, spread in product((SEPARATE, SHARED), (WITH_T, WITH_NORMAL)):
-                if spread is WITH_T and not chosen.has(structure):
-                    continue
-                where: dict[str, Any] = {"studies": studies, "having": structure}
-                own = [result.select(f"summary_{name}", pair, **where) for name in RATES]
-                usual = [next((one for one in each if one.has(spread)), None) for each in own]
-                aic, joint = (
-                    result.get("aic", pair, **where),
-                    result.get("global_test", pair, of="summary point", **where),
-                )
-                quoted = aic is chosen and (spread is WITH_NORMAL) == result.conventional
-                name = "Shared" if structure is SHARED else "Test-specific"
-                name += (", t" if spread is WITH_T else ", normal") + " (quoted)" * quoted
-                rows.append(
-                    [
-                        what,
-                        name,
-                        *(cell(one) if one else "–" for one in usual),
-                        p_cell(joint),
-                        number(aic.value, 1),
-                    ]
-                )
+            rows += [[what, *cells] for cells in _structures(result, pair, studies)]
         if (q := result.get("homogeneity_test", pair, studies=ALL)).exists:
             alike.append(p_clause(q.p) + f" for {named(pair)}" * (len(pairs) > 1))
-    columns = [
-        "Studies",
-        "Variances, interval",
-        *(f"Difference in {name} ({level})" for name in RATES),
-        f"Joint {p} value",
-        "AIC",
-    ]
+    differences = (f"Difference in {name} ({ci(result.level)})" for name in RATES)
+    columns = ["Studies", "Variances, interval", *differences, f"Joint {voice().style.p} value", "AIC"]
     note = paragraph(
-        "Differences are in percentage points. The normal intervals are those that lme4 gives. The "
-        "joint test is "
-        "the likelihood ratio for sensitivity and specificity together. AIC, Akaike’s information criterion.",
+        "Differences are in percentage points. The normal intervals are those that lme4 gives. The joint "
+        "test is the likelihood ratio for sensitivity and specificity together. AIC, Akaike’s information "
+        "criterion.",
         f"Cochran’s Q, for whether the difference varied between studies, gave {listing(alike)}."
         * bool(alike),
     )
     order = f", as {named(pairs[0])}" * (len(pairs) == 1)
     return Table(f"The comparison with each structure of variances{order}.", columns, rows, note, fold=True)
+
+
+def _structures(result: SummaryROC, pair: Versus, studies: str) -> Iterator[list[str]]:
+    """Only the structure that was chosen has a t interval."""
+    chosen = result.get("aic", pair, studies=studies)
+    for structure, spread in product((SEPARATE, SHARED), (WITH_T, WITH_NORMAL)):
+        if spread is WITH_T and not chosen.has(structure):
+            continue
+        select = partial(result.select, test=pair, studies=studies, having=structure)
+        usual = (next((one for one in select(f"summary_{name}") if one.has(spread)), None) for name in RATES)
+        aic, joint = select("aic")[0], select("global_test", of="summary point")[0]
+        quoted = aic is chosen and (spread is WITH_NORMAL) == result.conventional
+        name = "Shared" if structure is SHARED else "Test-specific"
+        name += (", t" if spread is WITH_T else ", normal") + " (quoted)" * quoted
+        yield [name, *(cell(one) if one else "–" for one in usual), p_cell(joint), number(aic.value, 1)]

@@ -1,6 +1,7 @@
 """The summary point and curve of readers or studies, with what must be known before trusting them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from rocnb.analysis.panel import has_calls
 from rocnb.analysis.pooling import BOUND, FEWEST, INDEPENDENT
-from rocnb.analysis.results import RATES, Row
+from rocnb.analysis.results import RATES, Row, ranked
 from rocnb.analysis.summary_comparison import ALL
 from rocnb.analysis.summary_roc import SummaryROC
 from rocnb.plots import review as review_plots
@@ -25,11 +26,10 @@ from rocnb.report.summaries import (
     observed,
     of_test,
     rate_cells,
-    span,
     summarised,
 )
-from rocnb.report.tables import table
-from rocnb.report.words import cell, heading, point, predictive, ratios, stated
+from rocnb.report.tables import by_column, table
+from rocnb.report.words import cell, heading, point, predictive, ratios, spread, stated
 from rocnb.sections import analyses, summary_models
 from rocnb.sections.subgroups import summary as by_group
 from rocnb.stats.summary import SPECIFICITY
@@ -38,7 +38,6 @@ from rocnb.study import Counts
 from rocnb.text import NOT_ESTIMABLE, capital, ci, count, listing, named, number, paragraph, share
 
 TITLE = "Summary accuracy"
-_SUPPLIES = ("PRISMA-DTA 21",)
 _CLEARLY_POSITIVE = 0.3
 _FURTHER = {"summary_lr_positive": "LR+", "summary_lr_negative": "LR−", "summary_dor": "DOR"}
 
@@ -47,13 +46,19 @@ def section(question: Question) -> Section | None:
     if question.template != "summary":
         return _of_readers(question)
     result = summarised(question)
-    if result.each:
-        return _of_tests(question, result)
+    found = _of_tests(question, result) if result.each else _of_one_test(question, result)
+    supplies = ("PRISMA-DTA 21",) if result.each or result.summary else ()
+    curves = partial(_lines, result)
+    return replace(found, results=result, place=Place.PRIMARY, supplies=supplies, curves=curves)
+
+
+def _of_one_test(question: Question, result: SummaryROC) -> Section:
     figure = _review_figure(result) if question.is_review and result.summary else curve_figure(result)
     if result.summary is None:
         text = _too_few(result)
-        return Section(TITLE, [Paragraph(text), figure], result, place=Place.PRIMARY, answer=text, quotes=())
-    answer = f"Summary {both_stated(result.rates(result.test, 'summary_'), result.level)}."
+        return Section(TITLE, [Paragraph(text), figure], answer=text, quotes=())
+    rates = result.rates(result.test, "summary_")
+    answer = f"Summary {both_stated(rates, result.level)}."
     assumed = (
         f"The {result.units} had equal totals, so they were taken to share their cases." * result.assumed
     )
@@ -66,18 +71,9 @@ def section(question: Question) -> Section | None:
     ]
     area = result.get("summary_auc", result.test)
     sound = area.exists and not _misleading(result)
-    return Section(
-        TITLE,
-        blocks,
-        result,
-        place=Place.PRIMARY,
-        answer=answer,
-        aside=f"The area under the summary ROC curve was {stated(area, result.level)}." * sound,
-        caution=paragraph(assumed, *_misleading(result)[:1]),
-        quotes=[*result.rates(result.test, "summary_"), area],
-        supplies=_SUPPLIES,
-        curves=partial(_lines, result),
-    )
+    aside = f"The area under the summary ROC curve was {stated(area, result.level)}." * sound
+    caution, quotes = paragraph(assumed, *_misleading(result)[:1]), [*rates, area]
+    return Section(TITLE, blocks, answer=answer, aside=aside, caution=caution, quotes=quotes)
 
 
 def curve_figure(result: SummaryROC) -> Figure:
@@ -112,13 +108,8 @@ def _of_readers(question: Question) -> Section | None:
     text = paragraph(_point(result), _area(result), summary_models.gap(result), *_caveats(result))
     blocks: list[Block] = [Paragraph(text), *([curve_figure(result)] if own else [])]
     blocks += [*summary_models.by_model(result), *by_group.blocks(result)]
-    return Section(
-        "The readers’ summary ROC curve",
-        blocks,
-        result,
-        place=Place.SUPPLEMENT,
-        curves=partial(_lines, result),
-    )
+    title, curves = "The readers’ summary ROC curve", partial(_lines, result)
+    return Section(title, blocks, result, place=Place.SUPPLEMENT, curves=curves)
 
 
 def _of_tests(question: Question, result: SummaryROC) -> Section:
@@ -129,9 +120,7 @@ def _of_tests(question: Question, result: SummaryROC) -> Section:
     quotes = [one for own in each for one in own.rates(own.test, "summary_")]
     quotes += [one.get("summary_auc") for one in each]
     if len(each) > MOST_SAID:
-        ends = [
-            sorted((one.get(f"summary_{name}") for one in each), key=lambda one: one.value) for name in RATES
-        ]
+        ends = [ranked(one.get(f"summary_{name}") for one in each) for name in RATES]
         ends = [[own[0], own[-1]] for own in ends]
         whose = [" to ".join(f"{point(one)} for {named(one.test)}" for one in own) for own in ends]
         frame = f"Across the {len(each)} tests summarised, "
@@ -153,17 +142,7 @@ def _of_tests(question: Question, result: SummaryROC) -> Section:
         Paragraph(paragraph(*doubts), fold=len(each) > MOST_SAID),
         Paragraph(paragraph(*areas), fold=True),
     ]
-    answer = answer if each else unsummarised
-    return Section(
-        TITLE,
-        blocks,
-        result,
-        place=Place.PRIMARY,
-        answer=answer,
-        quotes=quotes,
-        supplies=_SUPPLIES,
-        curves=partial(_lines, result),
-    )
+    return Section(TITLE, blocks, answer=answer if each else unsummarised, quotes=quotes)
 
 
 def _side_by_side(result: SummaryROC, each: Sequence[SummaryROC]) -> str:
@@ -208,10 +187,9 @@ def _by_test(result: SummaryROC) -> list[Table]:
         }
     caption = "Summary accuracy of each test."
     note = "DOR, diagnostic odds ratio; LR+ and LR−, positive and negative likelihood ratios."
-    names = list(next(iter(entries.values())))
     if len(entries) <= MOST_SAID:
-        rows = [[name, *(own[name] for own in entries.values())] for name in names]
-        return [Table(caption, ["Measure", *entries], rows, note)]
+        return [by_column(caption, "Measure", entries.items(), note=note)]
+    names = list(next(iter(entries.values())))
     main, rest = (
         [{"Test": test} | {name: own[name] for name in part} for test, own in entries.items()]
         for part in (names[:4], names[4:])
@@ -298,7 +276,7 @@ def _misleading(result: SummaryROC) -> list[str]:
     summary, rows = result.summary, len(result.tables.names)
     assert summary is not None
     ends = [
-        f"a {name} of {span(observed(result, i))}"
+        f"a {name} of {spread(observed(result, i))}"
         for i, name in enumerate(RATES)
         if np.isinf(summary.mean[i])
     ]

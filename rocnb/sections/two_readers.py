@@ -1,25 +1,24 @@
 """Where there are just two readers: each one's accuracy, and the difference between them."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
 from rocnb.analysis.classification import AVERAGE_PRECISION, of_each
+from rocnb.analysis.compare import compare, compare_rates
+from rocnb.analysis.comparisons import with_holm
+from rocnb.analysis.panel import calls, has_calls
 from rocnb.analysis.results import RATES, Results, Row
-from rocnb.analysis.two_readers import between_readers
 from rocnb.measures import about, is_percentage
-from rocnb.report.blocks import Block, Paragraph
+from rocnb.report import words
+from rocnb.report.blocks import Block, Paragraph, Table
 from rocnb.report.question import Question
 from rocnb.report.section import Section, placed
 from rocnb.report.tables import notes_on, p_cells, table
-from rocnb.report.words import (
-    cases_behind,
-    cell,
-    counted,
-    difference,
-    heading,
-    point,
-    stated,
-    title,
-    undecided,
-)
+from rocnb.report.words import cell, counted, heading, point, stated, title
 from rocnb.sections import analyses
+from rocnb.study import Scale, Study
 from rocnb.text import Versus, capital, ci, paragraph, sentence
 
 
@@ -30,7 +29,7 @@ def leads(question: Question) -> bool:
 
 def section(question: Question) -> Section | None:
     study, level = question.study, question.level
-    if len(study.readers) != 2 or not (found := between_readers(study, level=level)).rows:
+    if len(study.readers) != 2 or not (found := _between_readers(study, level)).rows:
         return None
     more = [one for one in of_each(study, level) if one.measure != AVERAGE_PRECISION]
     own = Results((*analyses.calls(question), *(analyses.aucs(question) if study.has_curve else ()), *more))
@@ -45,6 +44,41 @@ def section(question: Question) -> Section | None:
         place=placed(leads(question), asked=len(study.tests) == 1),
         answer=paragraph(*brief) * leads(question),
         quotes=[*changes, *(side for one in changes for side in _sides(one, found, own))],
+    )
+
+
+def _between_readers(study: Study, level: float) -> Results:
+    """The second reader minus the first, under each test that both used: in AUC, sensitivity and specificity.
+
+    The two are compared just as two tests are, on the cases that both read.
+    """
+    rows = []
+    for test in study.tests:
+        own = study.only(tests=(test,)).ungrouped
+        for one in _rows(own, level) if len(own.readers) == 2 else ():
+            if one.is_difference or one.on_complete_pairs:
+                setting = {name: value for name, value in one.setting.items() if name != "cutoff"}
+                rows.append(one.but(test=test, reader=one.test, setting=setting))
+    return Results(tuple(with_holm(rows)), level=level)
+
+
+def _rows(study: Study, level: float) -> Iterator[Row]:
+    if study.has_curve:
+        yield from compare(_as_tests(study, Scale()), level=level)
+    if has_calls(study) and len((called := calls(study)).readers) == 2:
+        yield from compare_rates(_as_tests(called, Scale(threshold=1)), level=level)
+
+
+def _as_tests(study: Study, scale: Scale) -> Study:
+    """A one-test study, with each reader as a test."""
+    return replace(
+        study,
+        test=study.reader,
+        tests=study.readers,
+        reader=np.zeros_like(study.reader),
+        readers=("",),
+        scales=dict.fromkeys(study.readers, scale),
+        calls=None,
     )
 
 
@@ -70,20 +104,16 @@ def _compared(
     if not change.exists:
         return sentence(f"{where}the readers could not be compared in {noun} ({change.method})")
     if change.on_complete_pairs:
-        where += f"in the {cases_behind(change)} that both read, "
+        where += f"in the {words.cases_behind(change)} that both read, "
     values = " and ".join(
         f"{point(one) if brief else stated(one, level)} for {_named(str(one.reader))}"
         for one in _sides(change, found, own)
     )
-    if brief:
-        return sentence(f"{where}{noun} was {values}, a difference of {difference(change, level)}")
-    outcome = "" if change.shown(level) else f", which is {undecided(change, level)}"
-    return (
-        f"{sentence(f'{where}{noun} was {values}')} The difference was {difference(change, level)}{outcome}."
-    )
+    outcome = "" if brief else words.unless_shown(change, level)
+    return words.contrasted(f"{where}{noun} was {values}", change, level, outcome, brief=brief)
 
 
-def _table(question: Question, found: Results, own: Results, more: list[Row]) -> list[Block]:
+def _table(question: Question, found: Results, own: Results, more: list[Row]) -> list[Table]:
     study, pair = question.study, Versus(*question.study.readers[::-1])
     measures = dict.fromkeys(one.measure for one in (*found, *more))
     lines, changes = [], []
@@ -108,6 +138,4 @@ def _table(question: Question, found: Results, own: Results, more: list[Row]) ->
         "A difference rests on the cases that both read." * any(one.on_complete_pairs for one in changes),
         notes_on(found, changes),
     )
-    return [
-        *table("Each reader’s accuracy, and the first minus the second.", lines, note=note, fold=not more)
-    ]
+    return table("Each reader’s accuracy, and the first minus the second.", lines, note=note, fold=not more)

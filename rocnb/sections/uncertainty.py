@@ -1,19 +1,20 @@
 """Where the uncertainty of a reader study comes from, and so what the next one needs more of."""
 
-from rocnb.analysis.comparisons import main_test
+from rocnb.analysis.comparisons import from_reference, main_test
 from rocnb.analysis.partial_auc import MEASURES
 from rocnb.analysis.readers import ReaderResults
-from rocnb.analysis.results import RATES, Results
-from rocnb.analysis.variance import variance_sources
+from rocnb.analysis.results import RATES, Results, row, sides_of
 from rocnb.measures import Format, about, declare
 from rocnb.report.blocks import Block, Paragraph
 from rocnb.report.question import Question
 from rocnb.report.section import Place, Section
 from rocnb.report.tables import table
 from rocnb.sections.analyses import of_measure
+from rocnb.stats.estimate import Estimate
 from rocnb.text import listing, named, number, paragraph, percent
 
 SHARE = declare("variance_share", "share of the variance", Format.PERCENT)
+_ONE_TEST = ("var_r", "var", "cov2", "ms_r")
 _COMPONENTS = {
     "var_r": "Reader variance",
     "var_tr": "Test × reader variance",
@@ -43,9 +44,30 @@ def section(question: Question) -> Section | None:
     if not isinstance(results, ReaderResults):
         return None
     sources = variance_sources(results)
-    return Section(
-        "Where the uncertainty comes from", _blocks(results, sources), sources, place=Place.SUPPLEMENT
-    )
+    blocks = _blocks(results, sources)
+    return Section("Where the uncertainty comes from", blocks, sources, place=Place.SUPPLEMENT)
+
+
+def variance_sources(results: ReaderResults) -> Results:
+    """The model's variance components, and each source's share of the variance of each main result.
+
+    The main results are the differences from the reference, or the average of a sole test.
+    """
+    study, found = results.study, results.performance
+    n, names = results.get(results.measure).n, {"of": results.measure, **results.setting}
+    rows = []
+    for name, value in found.components._asdict().items() if found.crossed else ():
+        if len(study.tests) > 1 or name in _ONE_TEST:
+            component = Estimate(value, method="Obuchowski-Rockette; jackknife")
+            rows.append(row("variance_component", component, n=n, **names, component=name))
+    for test in from_reference(study) or study.tests:
+        new, *reference = sides_of(test)
+        weights = [(name == new) - (name in reference) for name in study.tests]
+        parts = found.sources(weights, results.fixed)
+        for source, part in zip(_ORIGINS, parts, strict=True) if sum(parts) else ():
+            share = Estimate(part / sum(parts), method="from the components, a negative one taken as 0")
+            rows.append(row(SHARE, share, n=n, test=test, **names, source=source))
+    return Results(tuple(rows), level=results.level)
 
 
 def _blocks(results: ReaderResults, sources: Results) -> list[Block]:
