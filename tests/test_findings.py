@@ -10,7 +10,7 @@ from support import ROOT, expected, reference, refusal, results, run
 import rocnb
 from rocnb.analysis.findings import TOO_RARE
 from rocnb.report.blocks import Figure, Table
-from rocnb.stats import over_findings
+from rocnb.stats import metrics
 from rocnb.stats.estimate import holm
 
 WIDE = pd.read_csv(ROOT / "data" / "simulated-findings.csv")
@@ -79,7 +79,7 @@ def test_the_ecg_report_matches_the_reference():
 
 @pytest.mark.parametrize("name", ["average_precision", "f1", "ppv", "npv"])
 def test_each_closed_jackknife_is_that_of_leaving_cases_out(name):
-    rng, metric = np.random.default_rng(3), getattr(over_findings, name)
+    rng, metric = np.random.default_rng(3), getattr(metrics, name)
     truth = rng.random(40) < 0.4
     score = np.round(truth + rng.normal(size=40))
     score = score if name == "average_precision" else (score > 0).astype(float)

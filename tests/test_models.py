@@ -59,7 +59,7 @@ def test_the_panel_matches_glm(panel):
         assert [ratio.low, ratio.high] == pytest.approx(one["odds_ratio_ci95"], 1e-6)
     added = fitted.fit.added_value(fitted.columns("REG1B"))
     assert (added.value, added.df, added.p) == pytest.approx(tuple(want["adding_REG1B"].values()), 1e-6)
-    (bias,) = optimism(fitted.fit, [fitted.cases], resamples=2000, rng=np.random.default_rng(0))
+    bias = optimism(fitted.fit, fitted.cases, resamples=2000, rng=np.random.default_rng(0))
     error = want["optimism"]["sd_of_one_run_of_500"] / 2
     assert bias.harrell == pytest.approx(want["optimism"]["optimism"], abs=3 * error)
 
@@ -142,7 +142,7 @@ def test_copies_of_a_patient_add_nothing(frame):
     held = cross_validated(thrice, rng=np.random.default_rng(0)).reshape(3, -1)
     np.testing.assert_allclose(held[0], held[2])
     biases = [
-        optimism(x, [x.truth | True], resamples=2000, rng=np.random.default_rng(0))[0] for x in (once, thrice)
+        optimism(x, x.truth | True, resamples=2000, rng=np.random.default_rng(0)) for x in (once, thrice)
     ]
     np.testing.assert_allclose(*biases, atol=0.004)
 
@@ -163,7 +163,7 @@ def test_optimism_by_brute_force(monkeypatch):
         )
     own, original, left_out = np.mean(areas, axis=0)
     apparent = rocnb.auc(truth[some], model.log_odds[some]).value
-    assert optimism(model, [some], rng=rng)[0] == pytest.approx((own - original, apparent - left_out))
+    assert optimism(model, some, rng=rng) == pytest.approx((own - original, apparent - left_out))
 
 
 @pytest.mark.parametrize("value", [-0.1, 0.02, 0.07, 0.09, 0.2])

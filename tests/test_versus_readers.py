@@ -89,7 +89,7 @@ def test_readers_on_the_algorithms_own_curve_are_beaten_only_by_their_average():
     truth = np.arange(2000) < 1000
     score = rng.normal(2 * truth)
     calls = [(np.arange(2000), score >= cutoff) for cutoff in (0, 0.5, 1, 1.5, 2)]
-    found = match(truth, score, calls, np.arange(2000), resamples=2, rng=rng)
+    found = match([(truth, score, calls)], np.arange(2000), None, resamples=2, rng=rng)
     assert (found.algorithm - found.reader)[0].mean() == approx(0, abs=0.01)
     assert found.at_average[0] - found.reader[0].mean() > 0.07
 

@@ -68,7 +68,7 @@ class Corrections:
             model, rng = self.fitted[test], np.random.default_rng(self.study.models[test].seed)
             among = np.isin(np.flatnonzero(model.cases), sample.case)
             area = Area.of(sample.truth, model.risks(self.study)[sample.case], sample.cluster)
-            self._known[key] = area, optimism(model.fit, [among], rng=rng)[0]
+            self._known[key] = area, optimism(model.fit, among, rng=rng)
         return self._known[key]
 
     def _added(self, larger: str, smaller: str) -> Estimate | None:

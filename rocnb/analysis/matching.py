@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import sqrt
+from typing import Any
 
 import numpy as np
 
@@ -69,7 +70,7 @@ class Matching:
     @cached_property
     def _matched(self) -> Matched:
         keys, rng = fingerprints(self.pair)[0], np.random.default_rng(self.seed)
-        return match(*self.given, keys, resamples=self.resamples, rng=rng, cluster=self.pair.cluster)
+        return match([self.given], keys, self.pair.cluster, resamples=self.resamples, rng=rng)
 
     @cached_property
     def _performance(self) -> Performance:
@@ -109,19 +110,16 @@ class Matching:
             plain = self._named(difference(float(gap), float(se), "this reader only", level=self.level))
             at = Estimate(float(height), method="the algorithm's, at this reader's specificity")
             gaps = floored(plain, 2 / self._diseased(cases), level=self.level, remark=_RAISED)
-            for measure, one in [
-                *((MATCHED, one.clipped(-1, 1)) for one in gaps),
-                ("matched_sensitivity", at),
-            ]:
-                yield row(measure, one, n=len(cases), test=self.pair.tests[1], reader=reader)
+            names: dict[str, Any] = {"n": len(cases), "test": self.pair.tests[1], "reader": reader}
+            yield from (row(MATCHED, one.clipped(-1, 1), **names) for one in gaps)
+            yield row("matched_sensitivity", at, **names)
 
     def _named(self, estimate: Estimate) -> Estimate:
         units = "cases" if self.pair.cluster is None else "clusters"
         how = (
-            "The algorithm’s curve was interpolated linearly. Covariances came from "
-            f"{self.resamples:,} bootstrap "
-            f"resamples of the {units}, in each of which the specificities were matched again (Efron and "
-            "Tibshirani, 1993)."
+            f"The algorithm’s curve was interpolated linearly. Covariances came from {self.resamples:,} "
+            f"bootstrap resamples of the {units}, in each of which the specificities were matched again "
+            "(Efron and Tibshirani, 1993)."
         )
         bootstrap = Note(f"bootstrap of {units}, {self.resamples:,} resamples", detail=how)
         return replace(estimate, notes=(_MATCHED, *estimate.notes)).noting(bootstrap)

@@ -91,6 +91,12 @@ def net_benefit(
     stated: dict[str, Any] = {"weight": weight, "prevalence": prevalence}
     rate = None if weight is None or prevalence is None else float(exchange_rate(weight, prevalence))
     benefits, rows, tradeoffs = [], [], {}
+    model: dict[str, Any] = {"level": level, "fixed": fixed}
+
+    def default(part: Study) -> list[Estimate]:
+        assert rate is not None
+        return _estimates(part, _tradeoff(part, level, fixed), rate)[:1]
+
     for new in study.tests[1:]:
         name, whole = Versus(new, study.reference), called.only(tests=(study.reference, new))
         pair = _paired(whole)
@@ -99,9 +105,11 @@ def net_benefit(
         trade = tradeoffs[new] = _tradeoff(pair, level, fixed)
         even = _break_even(trade, new, study.reference)
         if prevalence is not None:
-            rows.append(row("break_even_weight", _weights(even, prevalence), **names, prevalence=prevalence))
+            weights = even.mapped(lambda x: (1 - prevalence) / prevalence / x if x else inf)
+            rows.append(row("break_even_weight", weights, **names, prevalence=prevalence))
         elif weight is not None:
-            rows.append(row("break_even_prevalence", _prevalences(even, weight), **names, weight=weight))
+            prevalences = even.mapped(lambda x: 1 / (1 + x * weight))
+            rows.append(row("break_even_prevalence", prevalences, **names, weight=weight))
         rows.append(row("net_reclassification_index", trade.estimates(1.0)[0].noting(_RECLASSIFIED), **names))
         if rate is None:
             continue
@@ -116,7 +124,7 @@ def net_benefit(
                 sensitivity, specificity = changes.rates(name, reader=reader)
                 one = recovered(sensitivity, specificity.scaled(rate), level=level).noting("this reader only")
                 rows.append(row("net_benefit", one, n=n, test=name, reader=reader, **stated))
-        within, between = _by_group(pair, rate, level, fixed, {"test": name, **stated})
+        within, between = groups_apart(pair, "net_benefit", default, **model, test=name, **stated)
         benefits += within
         rows += between
     counts = [] if prevalence is None else _per_thousand(changes, study, prevalence)
@@ -124,15 +132,6 @@ def net_benefit(
     return NetBenefit(
         every, level=level, study=study, tradeoffs=tradeoffs, fixed=held_fixed(study, fixed), **stated
     )
-
-
-def _by_group(
-    pair: Study, rate: float, level: float, fixed: str | None, names: dict[str, Any]
-) -> tuple[list[Row], list[Row]]:
-    def default(part: Study) -> list[Estimate]:
-        return _estimates(part, _tradeoff(part, level, fixed), rate)[:1]
-
-    return groups_apart(pair, "net_benefit", default, level=level, fixed=fixed, **names)
 
 
 def _cases_per_reader(pair: Study) -> list[int]:
@@ -170,9 +169,8 @@ def _tradeoff(pair: Study, level: float, fixed: str | None) -> Tradeoff:
         return Tradeoff(found, cases, held_fixed(pair, fixed), level, plain=pair.conventional)
     reference, new = pair.tests
     both = Pair.of(Sample.of(pair, new), Sample.of(pair, reference), (new, reference))
-    return Tradeoff(
-        found, cases, "readers", level, tuple(both.rates(rate, (1, 1), level)[1][0] for rate in RATES)
-    )
+    parts = tuple(both.rates(rate, (1, 1), level)[1][0] for rate in RATES)
+    return Tradeoff(found, cases, "readers", level, parts)
 
 
 def _estimates(pair: Study, trade: Tradeoff, rate: float) -> list[Estimate]:
@@ -193,17 +191,6 @@ def _break_even(trade: Tradeoff, new: str, reference: str) -> Estimate:
         how = "better" if sensitivity * specificity else "at least as good"
         return Estimate.missing(f"none: {better} was {how} on both sensitivity and specificity")
     return Estimate(float(-sensitivity / specificity), nan, *trade.undecided()).noting(_BREAK_EVEN)
-
-
-def _weights(rate: Estimate, prevalence: float) -> Estimate:
-    odds = (1 - prevalence) / prevalence
-    value, low, high = (odds / x if x else inf for x in (rate.value, rate.high, rate.low))
-    return replace(rate, value=value, low=low, high=high)
-
-
-def _prevalences(rate: Estimate, weight: float) -> Estimate:
-    value, low, high = (1 / (1 + x * weight) for x in (rate.value, rate.high, rate.low))
-    return replace(rate, value=value, low=low, high=high)
 
 
 def _per_thousand(changes: Results, study: Study, prevalence: float) -> Iterator[Row]:

@@ -7,7 +7,7 @@ import numpy as np
 from rocnb.stats.estimate import Estimate, Floats
 from rocnb.stats.fingerprints import fingerprints
 from rocnb.stats.net_benefit import Tradeoff
-from rocnb.stats.resample import PERCENTILE, case_weights, draws
+from rocnb.stats.resample import case_weights, draws, percentile
 from rocnb.study import Study
 
 _MOST_READS_RESAMPLED = 250_000
@@ -37,11 +37,8 @@ def bootstrap(pair: Study, rate: float, trade: Tradeoff, resamples: int, seed: i
     benefits = np.nansum(chosen * rates, axis=2)[kept] / counts[kept] @ [-1, 1, -rate, rate]
     if len(benefits) < 2:
         return Estimate.missing("too few resamples for the bootstrap")
-    low, high = map(float, np.quantile(benefits, [(1 - trade.level) / 2, (1 + trade.level) / 2]))
     method = f"bootstrap over {over}; percentile interval from {resamples:,} resamples"
-    return Estimate(
-        float(trade.changes @ [1, rate]), float(benefits.std(ddof=1)), low, high, method, notes=(PERCENTILE,)
-    )
+    return percentile(float(trade.changes @ [1, rate]), benefits, level=trade.level).but(method=method)
 
 
 def _reweighted(pair: Study, weights: Floats) -> Floats:

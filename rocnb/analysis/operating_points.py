@@ -6,15 +6,14 @@ from functools import cached_property
 from itertools import pairwise
 from math import floor, isinf, log10
 
-import numpy as np
-
 from rocnb.analysis.cutoffs import YOUDEN, Cutoffs, rule_text
 from rocnb.analysis.results import RATES, Results, Row, row
 from rocnb.analysis.samples import OneReader, Pair, Sample, Samples, samples
 from rocnb.stats import clusters, proportions
 from rocnb.stats.curve import Curve
-from rocnb.stats.estimate import Estimate, Floats
+from rocnb.stats.estimate import Estimate
 from rocnb.stats.proportions import TwoByTwo
+from rocnb.stats.strata import ratio_influence
 from rocnb.study import Rule, Scale, Study
 
 DECLARED, YES_NO = "chosen in advance", "yes/no result"
@@ -179,8 +178,6 @@ def _ratio_effects(sample: Sample, cutoff: float, table: TwoByTwo, level: float)
             RATIOS, max(sample.tally(measure, cutoff, level).design_effect for measure in RATES)
         )
     truth, positive = sample.truth, sample.score >= cutoff
-    share = np.where(truth, 1 / table.n_diseased, -1 / table.n_non_diseased)
-    on_positive: Floats = positive * np.where(truth, 1 / table.tp, -1 / table.fp) - share
-    on_negative: Floats = ~positive * np.where(truth, 1 / table.fn, -1 / table.tn) - share
+    on_positive, on_negative = ratio_influence(truth, positive), ratio_influence(truth, ~positive)
     influences = zip(RATIOS, (on_positive, on_negative, on_positive - on_negative), strict=True)
     return {name: clusters.design_effect(one, truth, sample.cluster, level=level) for name, one in influences}

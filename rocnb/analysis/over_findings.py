@@ -12,23 +12,23 @@ from rocnb.analysis.comparisons import quoted_first
 from rocnb.analysis.matching import Matching
 from rocnb.analysis.panel import calls, counted, has_calls, independent
 from rocnb.analysis.results import RATES, Row, row
-from rocnb.stats import metrics, over_findings
+from rocnb.stats import metrics
 from rocnb.stats.estimate import Estimate, Ints, difference
 from rocnb.stats.fingerprints import fingerprints
-from rocnb.stats.matched import Matched, match_over
+from rocnb.stats.matched import Matched, match
 from rocnb.stats.notes import Note
 from rocnb.stats.over_findings import AVERAGED, UNCERTAIN, Average, Judged, averaged
 from rocnb.stats.reader_intervals import bounded, floored, least_error
 from rocnb.study import Study
 from rocnb.text import Versus
 
-_OF_SCORES = {"auc": metrics.empirical_auc, AVERAGE_PRECISION: over_findings.average_precision}
+_OF_SCORES = {"auc": metrics.empirical_auc, AVERAGE_PRECISION: metrics.average_precision}
 _OF_CALLS = {
     "sensitivity": metrics.sensitivity,
     "specificity": metrics.specificity,
-    "ppv": over_findings.ppv,
-    "npv": over_findings.npv,
-    F1: over_findings.f1,
+    "ppv": metrics.ppv,
+    "npv": metrics.npv,
+    F1: metrics.f1,
 }
 MEASURES = (*_OF_SCORES, *_OF_CALLS)
 COMPARED = ("auc", *RATES)
@@ -193,7 +193,7 @@ class MatchingOver(Matching):
 
     @cached_property
     def _matched(self) -> Matched:
-        return match_over(
+        return match(
             [Matching(pair).given for pair in self.pairs],
             np.concatenate([fingerprints(pair)[0] for pair in self.pairs]),
             np.concatenate(list(map(_units, self.pairs))),

@@ -69,10 +69,7 @@ class Sample:
     @cached_property
     def rarer(self) -> int:
         """The independent units, cases or clusters, in the rarer class."""
-        classes = (self.truth, ~self.truth)
-        if self.cluster is None:
-            return min(int(members.sum()) for members in classes)
-        return min(clusters.units(self.cluster[members]) for members in classes)
+        return clusters.rarer(self.truth, self.cluster)
 
     @property
     def too_few(self) -> str:

@@ -110,9 +110,7 @@ def reader_tables(called: Study, *, grouped: bool = False) -> Tables:
 def of_calls(called: Study, level: float, prevalence: float | None = None) -> SummaryROC:
     """The summary alone, of a one-test study whose scores are 0 and 1."""
     grouped = reader_tables(called, grouped=True) if called.groups else None
-    return _summarise(
-        reader_tables(called), grouped, called.reference, "reader", level, prevalence, called.conventional
-    )
+    return _summarise(called, reader_tables(called), grouped, level, prevalence)
 
 
 def _of_tests(counts: Counts, shared: bool | None, level: float, prevalence: float | None) -> SummaryROC:
@@ -137,14 +135,13 @@ def _of_counts(counts: Counts, shared: bool | None, level: float, prevalence: fl
     assumed = shared is None and len(totals) > 1 and bool((totals == totals[0]).all())
     tables = Tables.of_counts(counts, shared=bool(shared or assumed))
     grouped = Tables.of_counts(counts, shared=bool(shared or assumed), grouped=True) if counts.group else None
-    test = counts.tests[0]
-    result = _summarise(tables, grouped, test, counts.unit, level, prevalence, counts.conventional)
+    result = _summarise(counts, tables, grouped, level, prevalence)
     rows = list(_each_row(counts, level))
     if counts.unit == "study" and result.summary:
         for model in tables.mixed(level, counts.conventional):
             ratio = model.odds_ratio() if np.isfinite(model.mean).all() else Estimate.missing(UNBOUNDED)
             rows.append(row("summary_dor", ratio, n=tables.cases.sum()))
-    return replace(result, rows=(*result, *(replace(one, test=test) for one in rows)), assumed=assumed)
+    return replace(result, rows=(*result, *(one.but(test=result.test) for one in rows)), assumed=assumed)
 
 
 def _each_row(counts: Counts, level: float) -> Iterator[Row]:
@@ -158,15 +155,9 @@ def _each_row(counts: Counts, level: float) -> Iterator[Row]:
 
 
 def _summarise(
-    tables: Tables,
-    grouped: Tables | None,
-    test: str,
-    unit: str,
-    level: float,
-    prevalence: float | None,
-    conventional: bool,
+    data: Study | Counts, tables: Tables, grouped: Tables | None, level: float, prevalence: float | None
 ) -> SummaryROC:
-    n = tables.cases.sum()
+    test, conventional, n = data.tests[0], data.conventional, tables.cases.sum()
     summary, by_group = None, {}
 
     def each_model(of: Tables) -> list[Summary]:
@@ -186,10 +177,10 @@ def _summarise(
         by_group = {name: replace(models[0], group=i) for i, name in enumerate(grouped.groups)}
         rows += _between_groups(grouped, models, n)
     return SummaryROC(
-        tuple(replace(one, test=test) for one in rows),
+        tuple(one.but(test=test) for one in rows),
         level=level,
         test=test,
-        unit=unit,
+        unit=data.unit if isinstance(data, Counts) else "reader",
         tables=tables,
         summary=summary,
         grouped=grouped,
@@ -216,11 +207,9 @@ def _point_and_area(tables: Tables, models: list[Summary]) -> Iterator[Row]:
 
 
 def _area(model: Summary, start: float = 0.0, end: float = 1.0) -> Estimate:
-    return (
-        model.area(start, end).noting(_CURVE)
-        if model.has_curve
-        else Estimate(nan).noting(*model.method, NO_CURVE)
-    )
+    if not model.has_curve:
+        return Estimate(nan).noting(*model.method, NO_CURVE)
+    return model.area(start, end).noting(_CURVE)
 
 
 def _at_the_point(tables: Tables, summary: Summary, prevalence: float | None) -> Iterator[Row]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from math import nan, sqrt
 
@@ -95,9 +95,7 @@ class Area:
     @property
     def rarer(self) -> int:
         """The independent units, cases or clusters, in the rarer class."""
-        if self.cluster is None:
-            return min(self.curve.n_diseased, self.curve.n_non_diseased)
-        return min(clusters.units(self.cluster[members]) for members in (self.truth, ~self.truth))
+        return clusters.rarer(self.truth, self.cluster)
 
     def logit(self, level: float = 0.95) -> Estimate:
         return logit_wald(self.value, self.se, self.source, level=level, df=self.df).noting(WIDER)
@@ -150,5 +148,4 @@ def _expected_variance(
 
 
 def _widened(logit: Estimate, variance: Callable[[float], float], level: float) -> Estimate:
-    low, high = score_limits(logit.value, variance, critical(level))
-    return replace(logit, low=float(np.fmin(logit.low, low)), high=float(np.fmax(logit.high, high)))
+    return logit.spanning(*score_limits(logit.value, variance, critical(level)))

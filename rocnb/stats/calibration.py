@@ -122,15 +122,12 @@ def _ratio(truth: Bools, risk: Floats, cluster: Ints | None, level: float) -> Es
 
 
 def _se_of_mean(values: Floats, cluster: Ints | None) -> float:
-    return sqrt(
-        clusters.variance((values - values.mean()) / len(values), np.ones(len(values), bool), cluster)
-    )
+    return sqrt(clusters.pooled_variance((values - values.mean()) / len(values), cluster))
 
 
 def _fault(found: Estimate) -> int:
-    return int(found.high < 1 and found.value < 1 / TOLERATED) - int(
-        found.low > 1 and found.value > TOLERATED
-    )
+    below, above = found.high < 1 and found.value < 1 / TOLERATED, found.low > 1 and found.value > TOLERATED
+    return int(below) - int(above)
 
 
 def _log_odds(risk: Floats) -> Floats:

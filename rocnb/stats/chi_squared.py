@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from math import inf
 
 import numpy as np
-from scipy import special
 
 from rocnb.stats import clusters
 from rocnb.stats.auc import Area
-from rocnb.stats.estimate import Estimate, Floats
+from rocnb.stats.estimate import Estimate, Floats, chi_squared
 from rocnb.stats.notes import Note
 
 _OVERALL = Note(
@@ -16,12 +15,6 @@ _OVERALL = Note(
     "Three or more AUCs were first compared in one test (DeLong et al., 1988).",
     "The overall test used the cases with a result for every test; with clusters it was an F test.",
 )
-
-
-def chi_squared(value: float, df: int, method: Note, denominator: float = inf) -> Estimate:
-    """A statistic with its p-value; from the F distribution, if there is a finite `denominator`."""
-    p = special.chdtrc(df, value) if denominator == inf else special.fdtrc(df, denominator, value / df)
-    return Estimate(value, df=df, p=float(p)).noting(method)
 
 
 def wald_test(values: Floats, covariance: Floats, method: Note, denominator: float = inf) -> Estimate:

@@ -1,6 +1,5 @@
 """Accuracy, F1 and average precision. All three depend on the prevalence in the sample."""
 
-from dataclasses import replace
 from math import sqrt
 
 import numpy as np
@@ -34,8 +33,7 @@ def f1(truth: Bools, positive: Bools, cluster: Ints | None = None, *, level: flo
     """
     counted = truth | positive
     j = share((truth & positive)[counted], None if cluster is None else cluster[counted], level=level)
-    value, low, high = (2 * x / (1 + x) for x in (j.value, j.low, j.high))
-    return replace(j.noting(_F1), value=value, se=2 * j.se / (1 + j.value) ** 2, low=low, high=high)
+    return j.mapped(lambda x: 2 * x / (1 + x)).but(se=2 * j.se / (1 + j.value) ** 2).noting(_F1)
 
 
 def average_precision(

@@ -43,6 +43,16 @@ def units(cluster: Ints) -> int:
     return int(np.count_nonzero(np.bincount(cluster)))
 
 
+def independent(members: Bools, cluster: Ints | None) -> int:
+    """How many of these cases are independent: all of them, or one from each cluster."""
+    return int(np.count_nonzero(members)) if cluster is None else units(cluster[members])
+
+
+def rarer(truth: Bools, cluster: Ints | None) -> int:
+    """The independent cases in the rarer class."""
+    return min(independent(truth, cluster), independent(~truth, cluster))
+
+
 def degrees_of_freedom(truth: Bools, cluster: Ints | None) -> float:
     """One less than the clusters that hold the rarer class. Without clusters, the normal distribution."""
     if cluster is None:
@@ -65,6 +75,11 @@ def design_effect(influence: Floats, truth: Bools, cluster: Ints | None, *, leve
         sizes = [np.bincount(cluster[members]) for members in (truth, ~truth) if members.any()]
         effect = max(float(size @ size / size.sum()) for size in sizes)
     return effect * (critical(level, degrees_of_freedom(truth, cluster)) / critical(level)) ** 2
+
+
+def pooled_variance(influence: Floats, cluster: Ints | None) -> float:
+    """Where the cases were sampled together, and not class by class."""
+    return variance(influence, np.ones(len(influence), dtype=bool), cluster)
 
 
 def mean_effect(values: Bools | Floats, cluster: Ints | None, *, level: float = 0.95) -> float:

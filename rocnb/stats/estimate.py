@@ -136,6 +136,25 @@ class Estimate:
         value, se = shift + factor * self.value, abs(factor) * self.se
         return self.but(value=value, se=se, low=low, high=high, checks=checks)
 
+    def mapped(self, function: Callable[[float], float]) -> Self:
+        """A rising or falling function of this quantity. The limits are carried over, and `se` is not."""
+        with np.errstate(over="ignore"):
+            value, *limits = (float(function(x)) for x in (self.value, self.low, self.high))
+        return self.but(value=value, se=nan, low=min(limits), high=max(limits))
+
+    def from_log(self) -> Self:
+        """The quantity of which this is the logarithm, with its standard error by the delta method."""
+        found = self.mapped(np.exp)
+        return found.but(se=self.se * found.value)
+
+    def from_logit(self) -> Self:
+        found = self.mapped(special.expit)
+        return found.but(se=self.se * found.value * (1 - found.value))
+
+    def spanning(self, low: float, high: float) -> Self:
+        """With its limits widened to take in these."""
+        return self.but(low=float(np.fmin(self.low, low)), high=float(np.fmax(self.high, high)))
+
     def __repr__(self) -> str:
         if not self.exists:
             return f"no estimate: {self.method}"
@@ -172,6 +191,12 @@ def difference(
     size = -abs(value) / se if se > 0 else nan
     p = 2 * float(special.ndtr(size) if isinf(df) else special.stdtr(df, size))
     return replace(interval, p=p)
+
+
+def chi_squared(value: float, df: int, method: Note | str, denominator: float = inf) -> Estimate:
+    """A statistic with its p-value; from the F distribution, if there is a finite `denominator`."""
+    p = special.chdtrc(df, value) if denominator == inf else special.fdtrc(df, denominator, value / df)
+    return Estimate(value, df=df, p=float(p)).noting(method)
 
 
 def holm(p: ArrayLike) -> Floats:

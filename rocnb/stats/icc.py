@@ -109,7 +109,7 @@ class Intraclass:
             assumed = (
                 2 * (cases**2 / self.df[0] + second**2 / self.df[2]) * ((1 - value) / (cases + rest)) ** 2
             )
-            shown = clusters.variance(self._influence(), np.ones(self.n, dtype=bool), self.cluster)
+            shown = clusters.pooled_variance(self._influence(), self.cluster)
             effect = float(np.fmax(shown / assumed, 1))
         df = float(
             (first + second) ** 2 / (first**2 / self.df[1] + second**2 * effect / self.df[2] or np.nan)

@@ -141,8 +141,7 @@ class Ratings:
     @cached_property
     def _telling(self) -> int:
         """The independent cases on which readers differed. A standard error rests on these."""
-        differed = self._shares.max(axis=1) < 1
-        return int(differed.sum()) if self.cluster is None else clusters.units(self.cluster[differed])
+        return clusters.independent(self._shares.max(axis=1) < 1, self.cluster)
 
     def _weights(self, weights: Weights) -> Floats:
         """The credit for each pair of ratings: 1 if they are the same, and 0 for the ends of the scale."""
@@ -171,9 +170,7 @@ class Ratings:
         return found if self._telling >= FEW_CASES else found.doubted()
 
     def _variance(self, influence: Floats) -> float:
-        if self._units < 2:
-            return 0.0
-        return clusters.variance(influence / self.n, np.ones(self.n, dtype=bool), self.cluster)
+        return clusters.pooled_variance(influence / self.n, self.cluster) if self._units > 1 else 0.0
 
 
 def read_twice(case: Ints, reader: Ints) -> tuple[Ints, Ints, Ints, Ints]:
@@ -181,12 +178,8 @@ def read_twice(case: Ints, reader: Ints) -> tuple[Ints, Ints, Ints, Ints]:
     enough = np.bincount(case) > 1
     keep = np.flatnonzero(enough[case])
     present = np.bincount(reader[keep]) > 0
-    return (
-        keep,
-        np.flatnonzero(enough),
-        (enough.cumsum() - 1)[case[keep]],
-        (present.cumsum() - 1)[reader[keep]],
-    )
+    case, reader = (enough.cumsum() - 1)[case[keep]], (present.cumsum() - 1)[reader[keep]]
+    return keep, np.flatnonzero(enough), case, reader
 
 
 def full_scale(score: Floats) -> Floats:

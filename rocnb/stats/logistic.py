@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from math import nan
 
@@ -10,8 +10,8 @@ import numpy as np
 from scipy import special
 
 from rocnb.stats import clusters
-from rocnb.stats.chi_squared import chi_squared, wald_test
-from rocnb.stats.estimate import Bools, Estimate, Floats, Ints, difference
+from rocnb.stats.chi_squared import wald_test
+from rocnb.stats.estimate import Bools, Estimate, Floats, Ints, chi_squared, difference
 from rocnb.stats.notes import Note
 
 _WALD = Note("logistic regression; Wald", detail="Logistic coefficients have Wald intervals.")
@@ -70,10 +70,7 @@ class Logistic:
 
     def odds_ratio(self, term: int, *, level: float = 0.95) -> Estimate:
         """For one unit of the term."""
-        found = self.coefficient(term, level=level)
-        with np.errstate(over="ignore"):
-            value, low, high = np.exp([found.value, found.low, found.high]).tolist()
-        return replace(found, value=value, se=value * found.se, low=low, high=high)
+        return self.coefficient(term, level=level).from_log()
 
     def added_value(self, terms: list[int]) -> Estimate:
         """The chi-squared for what these terms add to the rest.

@@ -1,6 +1,6 @@
 """An algorithm's sensitivity at each reader's own specificity, and at the readers' average specificity."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -24,29 +24,14 @@ class Matched:
 
 
 def match(
-    truth: Bools,
-    score: Floats,
-    calls: Calls,
-    keys: Keys,
-    *,
-    resamples: int,
-    rng: np.random.Generator,
-    cluster: Ints | None = None,
+    findings: Sequence[Given], keys: Keys, unit: Ints | None, *, resamples: int, rng: np.random.Generator
 ) -> Matched:
-    """`score` is the algorithm's, for every case; `keys` are the cases' fingerprints."""
-    weights = case_weights(truth, keys, resamples=resamples, rng=rng, cluster=cluster)
-    return _resampled([(truth, score, calls)], weights)
+    """The mean over findings, of which there may be just one.
 
-
-def match_over(
-    findings: Sequence[Given], keys: Keys, unit: Ints, *, resamples: int, rng: np.random.Generator
-) -> Matched:
-    """The mean over findings. `keys` and `unit` run through their cases; a unit is drawn for all at once."""
+    `keys` are the fingerprints of all their cases in turn. A `unit` of those is drawn whole.
+    """
     truth = np.concatenate([one[0] for one in findings])
-    return _resampled(findings, case_weights(truth, keys, resamples=resamples, rng=rng, cluster=unit))
-
-
-def _resampled(findings: Sequence[Given], batches: Iterable[Ints]) -> Matched:
+    batches = case_weights(truth, keys, resamples=resamples, rng=rng, cluster=unit)
     comparisons, ends = [_comparison(*one) for one in findings], np.cumsum([len(one[0]) for one in findings])
     found: list[list[tuple[Floats, ...]]] = [[] for _ in findings]
     for weights in chain([np.ones((1, ends[-1]), dtype=np.intp)], batches):

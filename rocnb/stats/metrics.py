@@ -50,18 +50,44 @@ def partial_auc(specificity: tuple[float, float]) -> Metric:
 @of_class(diseased=True)
 def sensitivity(truth: Bools, call: Floats) -> tuple[float, Floats]:
     """The share of diseased cases called positive (1)."""
-    return _share(call == 1, truth)
+    return _ratio(truth * call, truth.astype(float))
 
 
 @of_class(diseased=False)
 def specificity(truth: Bools, call: Floats) -> tuple[float, Floats]:
     """The share of non-diseased cases called negative (0)."""
-    return _share(call == 0, ~truth)
+    return sensitivity(~truth, 1 - call)
 
 
-def _share(right: Bools, among: Bools) -> tuple[float, Floats]:
-    hits, n = np.count_nonzero(right & among), np.count_nonzero(among)
-    return hits / n, np.where(among, (hits - right.astype(float)) / (n - 1), np.nan)
+def average_precision(truth: Bools, score: Floats) -> tuple[float, Floats]:
+    """The mean PPV at the diseased cases' own scores. A case moves it at every score up to its own."""
+    curve, category = categorise(truth, score)
+    m, found, called = curve.n_diseased, curve.diseased, (curve.tp + curve.fp)[:0:-1]
+    tp, fewer = curve.tp[:0:-1], np.maximum(called - 1, 1)
+    terms = found * tp / called
+    above = terms.sum() - np.cumsum(terms)
+    ill = (above + np.cumsum(found * (tp - 1) / fewer) - (tp - 1) / fewer) / (m - 1)
+    well = (above + np.cumsum(found * tp / fewer)) / m
+    return float(terms.sum() / m), np.where(truth, ill[category], well[category])
+
+
+def f1(truth: Bools, call: Floats) -> tuple[float, Floats]:
+    """Twice the true positives, over the diseased cases and the positive calls together."""
+    return _ratio(2 * truth * call, truth + call)
+
+
+def ppv(truth: Bools, call: Floats) -> tuple[float, Floats]:
+    return _ratio(truth * call, call)
+
+
+def npv(truth: Bools, call: Floats) -> tuple[float, Floats]:
+    return ppv(~truth, 1 - call)
+
+
+def _ratio(top: Floats, bottom: Floats) -> tuple[float, Floats]:
+    with np.errstate(invalid="ignore"):
+        left_out = (top.sum() - top) / (bottom.sum() - bottom)
+        return float(top.sum() / bottom.sum()), np.where(bottom > 0, left_out, np.nan)
 
 
 def _area_up_to(curve: Curve, rate: float) -> tuple[Floats, Floats, Floats]:

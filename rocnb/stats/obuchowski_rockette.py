@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from rocnb.stats.estimate import Estimate, Floats, Ints, difference
+from rocnb.stats.estimate import Estimate, Floats, Ints, chi_squared, difference
 from rocnb.stats.notes import Note
 
 WITH_FIXED = "with readers fixed"
@@ -39,6 +39,7 @@ CASES_FIXED = Note(
     f"{_MODEL}, with cases fixed, so that they hold for these cases only.",
     "With cases fixed, intervals and tests used the t distribution.",
 )
+_FIXED = {"readers": READERS_FIXED, "cases": CASES_FIXED}
 GLOBAL = Note(methods="A global test was followed by pairwise comparisons.")
 # A variance below this share of a reader's own error variance is rounding error.
 _ROUNDING = 1e-12
@@ -191,16 +192,12 @@ class Performance:
         A `pooled` difference between two tests has the one standard error that the model gives every pair.
         """
 
-        def under(model: str | None) -> Estimate:
-            return self._estimate(
-                weights, self._pool(model) if pooled else self.parts(weights, model), level, model
-            )
-
-        return (
-            under(fixed)
-            if fixed in ("readers", "cases")
-            else under(fixed).checked(WITH_FIXED, under("readers"), _JOINT)
-        )
+        parts = self._pool(fixed) if pooled else self.parts(weights, fixed)
+        found = self._estimate(weights, parts, level, fixed)
+        if fixed in _FIXED:
+            return found
+        given_readers = self.contrast(weights, level=level, fixed="readers", pooled=pooled)
+        return found.checked(WITH_FIXED, given_readers, _JOINT)
 
     def global_test(self, fixed: str | None = None) -> Estimate:
         """That all tests have the same average: F, or chi-squared with fixed readers."""
@@ -209,18 +206,11 @@ class Performance:
             return Estimate.missing("the differences between the tests do not vary")
         f, df2 = float(2 * self.means.var(ddof=1) / parts.se**2), float(parts.hillis)
         if df2 == inf:
-            found, test = Estimate(df * f, df=df, p=float(special.chdtrc(df, df * f))), "chi-squared test"
+            found = chi_squared(df * f, df, describe(fixed)).noting("chi-squared test", GLOBAL)
         else:
-            found, test = (
-                Estimate(f, df=df2, p=float(special.fdtrc(df, df2, f))),
-                f"F test, numerator df {df}",
-            )
-        found = found.noting(describe(fixed), test, GLOBAL)
-        return (
-            found
-            if fixed in ("readers", "cases")
-            else found.checked(WITH_FIXED, self.global_test("readers"), _JOINT)
-        )
+            found = Estimate(f, df=df2, p=float(special.fdtrc(df, df2, f)))
+            found = found.noting(describe(fixed), f"F test, numerator df {df}", GLOBAL)
+        return found if fixed in _FIXED else found.checked(WITH_FIXED, self.global_test("readers"), _JOINT)
 
     def reader_se(self, weights: ArrayLike) -> Floats:
         """The standard error of a weighted sum of each reader's own values."""
@@ -269,7 +259,7 @@ class Performance:
 
 
 def describe(fixed: str | None) -> Note:
-    return {"readers": READERS_FIXED, "cases": CASES_FIXED}.get(fixed or "", RANDOM)
+    return _FIXED.get(fixed or "", RANDOM)
 
 
 def _products(lines: Sequence[Shifts], scratch: Floats) -> Floats:

@@ -1,6 +1,5 @@
 """How well a logistic model will do in new cases, judged from those that it was fitted to."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from math import isnan, nan
 from typing import NamedTuple
@@ -42,9 +41,9 @@ class Optimism(NamedTuple):
 
 
 def optimism(
-    model: Logistic, among: Sequence[Bools], *, resamples: int = RESAMPLES, rng: np.random.Generator
-) -> list[Optimism]:
-    """That of the AUC in each of these sets of the model's cases. Each resample is of whole patients.
+    model: Logistic, among: Bools, *, resamples: int = RESAMPLES, rng: np.random.Generator
+) -> Optimism:
+    """That of the AUC in these of the model's cases. Each resample is of whole patients.
 
     The model is refitted to each resample. Harrell's optimism is its AUC there less that in the original
     cases (Harrell, Lee and Mark, 1996). The other is the apparent AUC less that in the cases which the
@@ -53,24 +52,20 @@ def optimism(
     # Cases with the same predictors tie under every fit, and others do not; so each pattern is ranked once.
     patterns, pattern = np.unique(model.design, axis=0, return_inverse=True)
     cell, width = 2 * pattern + model.truth, 2 * len(patterns)
-    found: list[list[Floats]] = [[] for _ in among]
+    areas = []
     for weights in case_weights(model.truth, cell, resamples=resamples, rng=rng, cluster=model.cluster):
         order = np.argsort(refit(model, weights) @ patterns.T, axis=1)
         ranked = 2 * order + width * np.arange(len(weights))[:, None]
         cells = (cell + width * np.arange(len(weights))[:, None]).ravel()
-        for areas, cases in zip(found, among, strict=True):
-            counts = [
-                np.bincount(cells, (each * cases).ravel(), width * len(weights))
-                for each in (weights, np.ones_like(weights), weights == 0)
-            ]
-            with np.errstate(invalid="ignore"):  # a resample may have no case of one class
-                areas.append(np.array([weighted_areas(one[ranked + 1], one[ranked]) for one in counts]))
-    results = []
-    for areas, cases in zip(found, among, strict=True):
-        own, original, left_out = np.concatenate(areas, axis=1)
-        apparent = Area.of(model.truth[cases], model.log_odds[cases]).value
-        results.append(Optimism(_mean(own - original), apparent - _mean(left_out)))
-    return results
+        counts = [
+            np.bincount(cells, (each * among).ravel(), width * len(weights))
+            for each in (weights, np.ones_like(weights), weights == 0)
+        ]
+        with np.errstate(invalid="ignore"):  # a resample may have no case of one class
+            areas.append(np.array([weighted_areas(one[ranked + 1], one[ranked]) for one in counts]))
+    own, original, left_out = np.concatenate(areas, axis=1)
+    apparent = Area.of(model.truth[among], model.log_odds[among]).value
+    return Optimism(_mean(own - original), apparent - _mean(left_out))
 
 
 def corrected_area(apparent: Area, bias: Optimism, *, level: float = 0.95) -> Estimate:
@@ -81,12 +76,13 @@ def corrected_area(apparent: Area, bias: Optimism, *, level: float = 0.95) -> Es
     first, second = (
         replace(apparent, value=float(np.clip(apparent.value - one, 0, 1))).default(level) for one in bias
     )
-    return _spanning(first, second)
+    return first.spanning(second.low, second.high).noting(HARRELL)
 
 
 def corrected_difference(apparent: Estimate, bias: Optimism, *, level: float = 0.95) -> Estimate:
     """The same for a difference in AUC. Its p-value comes from the limit that faces zero."""
-    found = _spanning(*(apparent.scaled(1, -one) for one in bias))
+    first, second = (apparent.scaled(1, -one) for one in bias)
+    found = first.spanning(second.low, second.high).noting(HARRELL)
     reach = found.value - found.low if found.value > 0 else found.high - found.value
     se, df = reach / critical(level, found.degrees), found.degrees
     p = nan if isnan(apparent.p) else difference(found.value, se, "", level=level, df=df).p
@@ -106,14 +102,6 @@ def cross_validated(model: Logistic, *, folds: int = FOLDS, rng: np.random.Gener
     fold = (np.argsort(dealt) % folds)[unit]
     coefficients = refit(model, (fold != np.arange(folds)[:, None]).astype(float))
     return np.vecdot(model.design, coefficients[fold])
-
-
-def _spanning(first: Estimate, second: Estimate) -> Estimate:
-    return replace(
-        first.noting(HARRELL),
-        low=float(np.fmin(first.low, second.low)),
-        high=float(np.fmax(first.high, second.high)),
-    )
 
 
 def _mean(values: Floats | Ints) -> float:

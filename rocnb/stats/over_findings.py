@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from rocnb.stats.clusters import units
-from rocnb.stats.curve import categorise
 from rocnb.stats.estimate import Bools, Floats, Ints
 from rocnb.stats.metrics import Metric
 from rocnb.stats.notes import Note
@@ -72,34 +71,3 @@ def _jackknife(one: Judged, metric: Metric) -> tuple[float, Ints, Floats]:
         return value, one.unit[:1], np.zeros(1)
     n = len(left_out)
     return value, unit, (left_out - left_out.mean()) * (n - 1) / n * sqrt(k / (k - 1))
-
-
-def average_precision(truth: Bools, score: Floats) -> tuple[float, Floats]:
-    """The mean PPV at the diseased cases' own scores. A case moves it at every score up to its own."""
-    curve, category = categorise(truth, score)
-    m, found, called = curve.n_diseased, curve.diseased, (curve.tp + curve.fp)[:0:-1]
-    tp, fewer = curve.tp[:0:-1], np.maximum(called - 1, 1)
-    terms = found * tp / called
-    above = terms.sum() - np.cumsum(terms)
-    ill = (above + np.cumsum(found * (tp - 1) / fewer) - (tp - 1) / fewer) / (m - 1)
-    well = (above + np.cumsum(found * tp / fewer)) / m
-    return float(terms.sum() / m), np.where(truth, ill[category], well[category])
-
-
-def f1(truth: Bools, call: Floats) -> tuple[float, Floats]:
-    """Twice the true positives, over the diseased cases and the positive calls together."""
-    return _ratio(2 * truth * call, truth + call)
-
-
-def ppv(truth: Bools, call: Floats) -> tuple[float, Floats]:
-    return _ratio(truth * call, call)
-
-
-def npv(truth: Bools, call: Floats) -> tuple[float, Floats]:
-    return ppv(~truth, 1 - call)
-
-
-def _ratio(top: Floats, bottom: Floats) -> tuple[float, Floats]:
-    with np.errstate(invalid="ignore"):
-        left_out = (top.sum() - top) / (bottom.sum() - bottom)
-        return float(top.sum() / bottom.sum()), np.where(bottom > 0, left_out, nan)

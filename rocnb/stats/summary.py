@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from rocnb.stats.bivariate import Bivariate
-from rocnb.stats.estimate import Estimate, Floats, critical, difference, wald
+from rocnb.stats.estimate import Estimate, Floats, chi_squared, critical, difference, wald
 from rocnb.stats.notes import Note, Own
 
 SENSITIVITY, SPECIFICITY = 0, 1
@@ -73,16 +73,16 @@ class Summary:
 
     def proportion(self, which: int) -> Estimate:
         """Summary sensitivity or specificity."""
-        return _from_logit(self._wald(SIGN[which] * self.mean[which], np.eye(2)[which]))
+        return self._wald(SIGN[which] * self.mean[which], np.eye(2)[which]).from_logit()
 
     def likelihood_ratio(self, *, positive: bool) -> Estimate:
         """Of a positive or a negative result at the summary point, by the delta method on the log scale."""
         share = self.point if positive else special.expit(-self.mean)
-        return _from_log(self._wald(np.log(share[0] / share[1]), SIGN * (1 - share)))
+        return self._wald(np.log(share[0] / share[1]), SIGN * (1 - share)).from_log()
 
     def odds_ratio(self) -> Estimate:
         """The diagnostic odds ratio at the summary point."""
-        return _from_log(self._wald(self.mean @ SIGN, 1.0 * SIGN))
+        return self._wald(self.mean @ SIGN, 1.0 * SIGN).from_log()
 
     def shift(self, which: int, reference: int) -> Estimate:
         """This group's logit sensitivity or specificity, less another group's: a log odds ratio."""
@@ -135,7 +135,7 @@ class Summary:
         value, low, high = map(float, self._limits(logit_area))
         df = self._spread(np.array([1, -self.fit.slope]))[1]
         se = (high - low) / (2 * critical(self.level, df))
-        return _from_logit(replace(wald(value, se, "", df=df).noting(*self.method), low=low, high=high))
+        return wald(value, se, "", df=df).noting(*self.method).but(low=low, high=high).from_logit()
 
     def _height(self, logit: Floats, shift: float, slope: float) -> Floats:
         """Logit sensitivity on the line of this slope through the mean, moved by `shift` standard errors."""
@@ -186,7 +186,7 @@ def group_test(grouped: Summary, pooled: Bivariate) -> Estimate:
     fit, df = grouped.fit, 2 * (len(grouped.fit.mean) - 1)
     ratio = max(2 * (fit.log_likelihood - pooled.log_likelihood), 0)
     if isinf(grouped.df):
-        return Estimate(ratio, df=df, p=float(special.chdtrc(df, ratio))).noting(*grouped.method, CHI_SQUARED)
+        return chi_squared(ratio, df, "").noting(*grouped.method, CHI_SQUARED)
     contrasts = np.kron(np.diff(np.eye(len(fit.mean)), axis=0), np.eye(2))
     rows, cases = (contrasts @ source @ contrasts.T for source in grouped.sources)
     effect = 1 + np.trace(np.linalg.pinv(rows) @ cases) / df
@@ -207,14 +207,3 @@ def _wald_test(gaps: Floats, rows: Floats, cases: Floats, grouped: Summary) -> E
     f = float(gaps @ precision @ gaps) / df * residual / known
     method = *grouped.method, f"Wald statistic as an F test, numerator df {df}", _WALD_TEST
     return Estimate(f, df=residual, p=float(special.fdtrc(df, residual, f))).noting(*method)
-
-
-def _from_logit(logit: Estimate) -> Estimate:
-    value, low, high = map(float, special.expit([logit.value, logit.low, logit.high]))
-    return replace(logit, value=value, se=logit.se * value * (1 - value), low=low, high=high)
-
-
-def _from_log(log: Estimate) -> Estimate:
-    with np.errstate(over="ignore"):
-        value, low, high = map(float, np.exp([log.value, log.low, log.high]))
-    return replace(log, value=value, se=log.se * value, low=low, high=high)

@@ -13,7 +13,7 @@ import numpy as np
 from scipy import linalg, special
 
 from rocnb.stats.bivariate import Bivariate, empirical_logits
-from rocnb.stats.estimate import Estimate, Floats, Ints, difference
+from rocnb.stats.estimate import Estimate, Floats, Ints, chi_squared, difference
 from rocnb.stats.glmm import Arguments, log_likelihood_if_equal, mixed_model
 from rocnb.stats.notes import Note, Own
 from rocnb.stats.summary import SIGN, Summary
@@ -84,7 +84,7 @@ class TwoTests:
     def likelihood_ratio(self, equal: Sequence[int]) -> Estimate:
         """The test that the two tests are equal in sensitivity, in specificity, or in both."""
         ratio = max(2 * (self.log_likelihood - log_likelihood_if_equal(self.parts, self.fits, equal)), 0)
-        return _chi_squared(ratio, len(equal), "likelihood-ratio chi-squared test")
+        return chi_squared(ratio, len(equal), "likelihood-ratio chi-squared test")
 
 
 def homogeneity(positive: Ints, total: Ints) -> Estimate:
@@ -92,13 +92,9 @@ def homogeneity(positive: Ints, total: Ints) -> Estimate:
     logits, precision = empirical_logits(np.add(positive, 0.5), np.add(total, 1.0))
     gaps, weights = logits[0] - logits[1], 1 / (1 / precision).sum(axis=0)
     q = np.sum(weights * (gaps - np.average(gaps, axis=0, weights=weights)) ** 2)
-    return _chi_squared(float(q), 2 * (len(gaps) - 1), "Cochran's Q of the within-study log odds ratios")
+    return chi_squared(float(q), 2 * (len(gaps) - 1), "Cochran's Q of the within-study log odds ratios")
 
 
 def chosen_first(separate: TwoTests, shared: TwoTests, alike: Estimate) -> list[TwoTests]:
     """AIC alone is no guide: it prefers shared variances well before their intervals can be trusted."""
     return [shared, separate] if alike.p > _HOMOGENEOUS and shared.aic < separate.aic else [separate, shared]
-
-
-def _chi_squared(value: float, df: int, method: str) -> Estimate:
-    return Estimate(value, df=df, p=float(special.chdtrc(df, value)), method=method)

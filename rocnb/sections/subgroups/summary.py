@@ -1,7 +1,5 @@
 """The summary in each group of readers or studies, and how the groups differ."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from rocnb.analysis.comparisons import contrasts
@@ -100,7 +98,5 @@ def _contrasts(result: SummaryROC, groups: tuple[str, ...], of: str) -> Table:
 
 
 def _odds_ratio(one: Row) -> str:
-    value, low, high = (
-        float(np.exp(end)) if not end > 14 else np.inf for end in (one.value, one.low, one.high)
-    )
-    return cell(replace(one, measure="diagnostic_odds_ratio", group="", value=value, low=low, high=high))
+    ratio = one.mapped(lambda end: np.inf if end > 14 else np.exp(end))
+    return cell(ratio.but(measure="diagnostic_odds_ratio", group=""))
