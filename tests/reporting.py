@@ -7,6 +7,7 @@ from unittest.mock import patch
 
 import nbformat
 import numpy as np
+from matplotlib.text import Text
 
 from rocnb.options import Settings
 from rocnb.report import handover, templates
@@ -160,3 +161,24 @@ def stock_phrases(report):
     words = prose.lower().split()
     runs = Counter(" ".join(words[i : i + 5]) for i in range(len(words)))
     return [run for run, times in runs.items() if times >= 5 and not re.search(r"\d", run)]
+
+
+def too_long(report):
+    return {name: size for name, size in lengths(report).items() if size > LIMITS[name]}
+
+
+def true_to_its_results(report):
+    assert (unexplained(report), undescribed(report)) == ([], [])
+    assert "sentence" not in too_long(report), text(report, main=True)
+    return report
+
+
+def short_and_true(report):
+    assert (too_long(report), stock_phrases(report)) == ({}, []), text(report, main=True)
+    return true_to_its_results(report)
+
+
+def drawn(report):
+    """Every word in the figures."""
+    figures = (one.drawing.figure for one in blocks(report, kind=Figure))
+    return "\n".join(one.get_text() for figure in figures for one in figure.findobj(Text))

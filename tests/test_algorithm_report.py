@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from reporting import LIMITS, lengths, report_of, summary, text
+from reporting import LIMITS, lengths, report_of, summary, text, too_long
 from scipy import stats
 from support import reference
 from test_versus_readers import reads
@@ -23,10 +23,6 @@ CHEXPERT = "public/chexpert_cardiomegaly_readers_ai.csv"
 def of_reads(frame, tmp_path, **options):
     frame.to_csv(tmp_path / "reads.csv", index=False)
     return report_of(tmp_path / "reads.csv", **{"ai": "AI", "threshold": 3} | options)
-
-
-def too_long(report):
-    return {name: size for name, size in lengths(report).items() if size > LIMITS[name]}
 
 
 def test_the_example_shows_the_average_point_misleading():

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from reporting import LIMITS, blocks, lengths, report_of, summary, text, undescribed, unexplained
+from reporting import LIMITS, blocks, lengths, report_of, summary, text, too_long, undescribed, unexplained
 from support import ROOT, expected, reference, refusal, results, run
 
 import rocnb
@@ -71,7 +71,7 @@ def test_the_ecg_report_matches_the_reference():
             first, second = pair.split("|")
             one = get("kappa", reader=first, other=second, finding=finding)
             assert [one.value, one.se] == approx([cohen["kappa"], cohen["se"]], abs=1e-8)
-    assert all(size <= LIMITS[name] for name, size in lengths(report).items())
+    assert not too_long(report)
     (figure,), table = blocks(report, kind=Figure, main=True), blocks(report, "Accuracy by finding", Table)[0]
     assert [ax.get_title("left") for ax in figure.drawing.axes] == list(wanted["findings"])
     assert not table.fold and len(table.rows) == 5 * 7

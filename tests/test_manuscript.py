@@ -5,22 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from matplotlib.text import Text
 from reporting import (
-    LIMITS,
-    blocks,
-    lengths,
+    drawn,
     report_of,
-    stock_phrases,
+    short_and_true,
     summary,
     text,
-    undescribed,
+    too_long,
+    true_to_its_results,
     unexplained,
 )
 from support import reference, refusal
 
 import rocnb
-from rocnb.report.blocks import Figure, Paragraph
+from rocnb.report.blocks import Paragraph
 from rocnb.report.wording import Wording, forms
 from rocnb.resources import DATA
 from rocnb.simulate import Population, table
@@ -64,41 +62,24 @@ PUBLIC = {
 WORDS = {"disease": "clinically significant cancer", "noun": "patient"}
 
 
-def assert_true_to_its_results(report):
-    assert unexplained(report) == []
-    assert undescribed(report) == []
-
-
-def assert_short(report):
-    assert {name: n for name, n in lengths(report).items() if n > LIMITS[name]} == {}, text(report, main=True)
-    assert stock_phrases(report) == []
-
-
 @pytest.mark.parametrize("name", sorted(path.stem for path in DATA.glob("*.csv")))
 def test_every_example_is_short_and_true(name):
-    report = report_of(example=name)
-    assert_short(report)
-    assert_true_to_its_results(report)
+    short_and_true(report_of(example=name))
 
 
 @pytest.mark.parametrize("name", PUBLIC)
 def test_every_public_study_is_short_and_true(name):
-    report = report_of(reference(f"public/{name}"), **PUBLIC[name], **WORDS)
-    assert_short(report)
-    assert_true_to_its_results(report)
-    shown = [
-        one.get_text()
-        for figure in blocks(report, kind=Figure)
-        for one in figure.drawing.figure.findobj(Text)
-    ]
-    assert not re.findall(r".{0,30}(?:[Dd]iseased|the disease).{0,30}", "\n".join([text(report), *shown]))
+    report = short_and_true(report_of(reference(f"public/{name}"), **PUBLIC[name], **WORDS))
+    assert not re.findall(
+        r".{0,30}(?:[Dd]iseased|the disease).{0,30}", "\n".join([text(report), drawn(report)])
+    )
 
 
 def test_the_checks_can_fail():
     report = report_of(example="halligan-five-point")
     section = report.sections[rocnb.sections.auc]
     report.sections[rocnb.sections.auc] = replace(section, blocks=[Paragraph("The AUC was 0.4321. " * 200)])
-    assert len(unexplained(report)) == 200 and lengths(report)["results"] > LIMITS["results"]
+    assert len(unexplained(report)) == 200 and "results" in too_long(report)
 
 
 NAMES = [
@@ -163,8 +144,8 @@ def test_random_studies_options_and_names(batch, tmp_path):
             report = report_of(tmp_path / "data.csv", **options)
         except rocnb.InputError:  # an option that cannot apply to these data
             continue
-        assert (unexplained(report), undescribed(report)) == ([], []), (seed, options)
-        assert lengths(report)["sentence"] <= LIMITS["sentence"], (seed, text(report, main=True))
+        print(seed, options)  # shown if the next line fails
+        true_to_its_results(report)
         made += 1
     assert made >= 4
 
@@ -186,14 +167,8 @@ def test_a_style_sets_numbers_and_citations(style, interval, citation):
 def test_labels_reach_everything_but_the_file_of_results(tmp_path):
     options = {"label": ["s100b=S100B", "wfns=WFNS grade"], "unit": "s100b=µg/L", "output": str(tmp_path)}
     report = report_of(reference("public/asah.csv"), **ASAH, **options)
-    shown = [
-        one.get_text()
-        for figure in blocks(report, kind=Figure)
-        for one in figure.drawing.figure.findobj(Text)
-    ]
-    assert not re.search("s100b|wfns", text(report) + " ".join(shown)) and "≥ 0.22 µg/L" in text(
-        report, main=True
-    )
+    assert not re.search("s100b|wfns", text(report) + drawn(report))
+    assert "≥ 0.22 µg/L" in text(report, main=True)
     assert "wfns - s100b" in (tmp_path / "results.csv").read_text(encoding="utf-8")
 
 

@@ -6,7 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
-from reporting import LIMITS, blocks, lengths, report_of, summary, text, undescribed, unexplained
+from reporting import (
+    blocks,
+    report_of,
+    summary,
+    text,
+    true_to_its_results,
+)
 from scipy import special, stats
 from support import expected, reference, refusal
 
@@ -37,10 +43,7 @@ def paper(name, **changes):
 
 
 def true_report(data=None, **options):
-    report = report_of(data, **options)
-    assert (unexplained(report), undescribed(report)) == ([], [])
-    assert lengths(report)["sentence"] <= LIMITS["sentence"], text(report, main=True)
-    return report
+    return true_to_its_results(report_of(data, **options))
 
 
 def limits(one):

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from reporting import LIMITS, lengths, report_of, summary, text
+from reporting import report_of, summary, text, too_long
 from scipy import stats
 from support import expected, reference
 from test_versus_readers import reads
@@ -71,7 +71,7 @@ def test_mammography_has_its_auc_from_the_score_and_its_rates_from_the_recall():
                 )
         assert report.results.get("kappa", test).exists and report.results.get("icc", test).exists
     assert "4 blocks of 5 readers" in text(report, main=True) and "decision" in text(report, METHODS)
-    assert all(size <= LIMITS[name] for name, size in lengths(report).items())
+    assert not too_long(report)
 
 
 def test_rates_and_net_benefit_follow_the_call_and_the_auc_follows_the_rating(tmp_path):

@@ -6,9 +6,8 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.text import Text
 from pytest import approx
-from reporting import blocks, report_of, summary, text, undescribed, unexplained
+from reporting import blocks, drawn, report_of, summary, text, undescribed, unexplained
 from scipy import special, stats
 from support import expected, reference, refusal
 from test_summary_reports import sound
@@ -319,12 +318,7 @@ def test_the_summary_subtracts_and_the_supplement_marks_what_is_quoted(own, inte
 
 def test_forest_plots_follow_the_style(tmp_path):
     report = reported(simulated(5, ["CT"]), tmp_path, style="lancet")
-    drawn = " ".join(
-        one.get_text()
-        for figure in blocks(report, kind=Figure)
-        for one in figure.drawing.figure.findobj(Text)
-    )
-    assert re.search(r"\d–\d", drawn) and not re.search(r"\d to \d", drawn)
+    assert re.search(r"\d–\d", drawn(report)) and not re.search(r"\d to \d", drawn(report))
 
 
 def test_one_column_of_applicability_has_room_for_its_heading():

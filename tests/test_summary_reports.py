@@ -4,17 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from reporting import (
-    LIMITS,
-    blocks,
-    lengths,
-    report_of,
-    stock_phrases,
-    summary,
-    text,
-    undescribed,
-    unexplained,
-)
+from reporting import blocks, report_of, short_and_true, summary, text
 from support import reference, results, run
 
 import rocnb
@@ -24,12 +14,6 @@ from rocnb.report.outline import CHECKLIST
 from rocnb.simulate import Population, table
 
 SPREAD = [(45, 5, 30, 70), (30, 22, 4, 93), (40, 10, 12, 80), (25, 26, 3, 99), (48, 3, 44, 61)]
-
-
-def sound(report):
-    assert not unexplained(report) and not undescribed(report) and not stock_phrases(report)
-    assert not {name: n for name, n in lengths(report).items() if n > LIMITS[name]}
-    return report
 
 
 def saved(folder, rows, **columns):
@@ -48,7 +32,7 @@ def test_the_command_reports_zero_cells_uncorrected(tmp_path):
 
 
 def test_readers_follow_stard_and_have_none_of_a_reviews_sections():
-    report = sound(report_of(example="simulated-counts"))
+    report = short_and_true(report_of(example="simulated-counts"))
     assert "STARD" in text(report, CHECKLIST) and "PRISMA" not in text(report)
     assert not {"summary_dor", "funnel_test"} & {one.measure for one in report.results}
 
@@ -64,7 +48,7 @@ def test_readers_follow_stard_and_have_none_of_a_reviews_sections():
     ],
 )
 def test_what_would_mislead_is_on_the_first_screen(rows, said, tmp_path):
-    report = sound(report_of(saved(tmp_path, rows)))
+    report = short_and_true(report_of(saved(tmp_path, rows)))
     assert said in summary(report) and "area under" not in summary(report)
 
 
