@@ -199,9 +199,8 @@ BRITISH = r"(?i)\b\w*(?:[ai][rlm]is|lys|oris)(?:ed|ing|ation)\b|[av]our|\bcentre
 def test_american_journals_get_american_spelling(example):
     def british(style):
         report = report_of(example=example, style=style)
-        drawn = (one.get_text() for x in blocks(report, kind=Figure) for one in x._figure.findobj(Text))
         own = (text(report, title) for title in report.laid_out() if title != "References")
-        return set(re.findall(BRITISH, " ".join([*own, *drawn])))
+        return set(re.findall(BRITISH, " ".join([*own, drawn(report)])))
 
     assert british("lancet") and not british("radiology")
 

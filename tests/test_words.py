@@ -10,6 +10,7 @@ from rocnb.analysis.results import row
 from rocnb.options import OPTIONS
 from rocnb.report import templates, words
 from rocnb.stats.estimate import Estimate
+from rocnb.text import Versus
 
 
 def result(measure, value, low=nan, high=nan, *, p=nan, method="", **setting):
@@ -53,7 +54,8 @@ def test_an_adjusted_p_value_overrules_the_interval():
     ("low", "outcome", "limit"), [(-0.0497, "was", "−4.97"), (-0.0503, "was not", "−5.03")]
 )
 def test_a_limit_is_never_rounded_onto_the_margin(low, outcome, limit):
-    said = words.non_inferiority([result("sensitivity", 0, low, -low, margin=0.05)], "CT", 0.95)
+    tested = result("sensitivity", 0, low, -low, margin=0.05).but(test=Versus("MRI", "CT"))
+    said = words.non_inferiority([tested], "CT", 0.95)
     assert f"to CT {outcome} shown for MRI" in said and limit in said
 
 

@@ -22,6 +22,7 @@ from rocnb.study import Rule, Scale, Study
 
 YOUDEN, CORNER, COST = "Youden", "nearest corner", "cost-weighted"
 TARGETS = {"specificity": "target specificity", "sensitivity": "target sensitivity"}
+_REACHING = {"specificity": cutoffs.target_specificity, "sensitivity": cutoffs.target_sensitivity}
 OTHER = {"specificity": "sensitivity", "sensitivity": "specificity"}
 NOBODY = "nobody positive"
 BEYOND = Note("beyond the observed points")
@@ -73,10 +74,8 @@ def choose_cutoffs(
         YOUDEN: (cutoffs.youden, {}),
         CORNER: (cutoffs.nearest_corner, {}),
     }
-    for fixed, reaching in zip(
-        TARGETS, (cutoffs.target_specificity, cutoffs.target_sensitivity), strict=True
-    ):
-        rules[TARGETS[fixed]] = reaching(targets[fixed]), {"target": targets[fixed]}
+    for fixed, target in targets.items():
+        rules[TARGETS[fixed]] = _REACHING[fixed](target), {"target": target}
     if weight and prevalence:
         rules[COST] = cutoffs.cost_weighted(weight, prevalence), {"weight": weight, "prevalence": prevalence}
         asked = (COST, *asked)
@@ -104,7 +103,7 @@ def choose_cutoffs(
                 found += _at_choice(sample, study.scale(test), score, optimism, level, setting)
             if not group:
                 chosen[test, name] = scores
-        rows += [replace(one, test=test, group=group) for one in found]
+        rows += [one.but(test=test, group=group) for one in found]
     return Cutoffs(tuple(rows), asked, chosen, min(drawn, default=0), level=level)
 
 

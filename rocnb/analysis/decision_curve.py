@@ -24,11 +24,9 @@ _METHOD, _AVOIDED = "Vickers and Elkin", "per case, against treating all"
 _VICKERS = Note(
     f"{_METHOD}; interval from Wilson limits for the two rates",
     "Decision curves followed Vickers and Elkin (2006), at the sample’s prevalence.",
-    "Net benefit at a risk threshold t was TP/N − FP/N × t/(1 − t), for treating everyone whose "
-    "predicted risk "
-    "was at least t. Risks were not recalibrated. Intervals combine the Wilson (1927) limits of the "
-    "two rates "
-    "(Zou and Donner, 2008), with a design effect for any clusters.",
+    "Net benefit at a risk threshold t was TP/N − FP/N × t/(1 − t), for treating everyone whose predicted "
+    "risk was at least t. Risks were not recalibrated. Intervals combine the Wilson (1927) limits of the two "
+    "rates (Zou and Donner, 2008), with a design effect for any clusters.",
 )
 
 

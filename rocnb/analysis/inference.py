@@ -56,6 +56,8 @@ class Inference(ABC):
         names: list[Name] = [*study.tests, *contrasts(study.tests)]
         for name, reader in product(names, study.readers):
             rows += self.of_reader(name, reader)
+        if not study.groups:
+            return tuple(rows)
         within = [one for group in study.groups for one in self.within(group).of_tests()]
         by_name = grouped(within, lambda one: one.test)
         between = (with_holm(self.between_groups(name, by_name.get(name, []))) for name in names)

@@ -23,15 +23,13 @@ from rocnb.study import Study
 MATCHED, AT_AVERAGE = "ai_minus_readers", "ai_minus_average_point"
 _RAISED = Note("standard error raised to its floor")
 _MATCHED = Note(
-    methods="We took the algorithm’s sensitivity at each reader’s own specificity, and subtracted "
-    "the reader’s. "
-    "This measure is rocnb’s own (see the supplement).",
+    methods="We took the algorithm’s sensitivity at each reader’s own specificity, and subtracted the "
+    "reader’s. This measure is rocnb’s own (see the supplement).",
     own=Own(
         "An algorithm against readers",
         "The algorithm’s sensitivity at each reader’s specificity, minus that reader’s, is averaged by the "
-        "Obuchowski–Rockette method with bootstrap covariances. For m diseased cases the standard "
-        "error is at "
-        "least √2/m, or 2/m for one reader.",
+        "Obuchowski–Rockette method with bootstrap covariances. For m diseased cases the standard error is "
+        "at least √2/m, or 2/m for one reader.",
     ),
 )
 

@@ -41,11 +41,9 @@ FEW_ROWS = Note(
 )
 _SHARED = Own(
     "Summary of readers who share their cases",
-    "The variance of each summary logit gains r/(np(1 − p)), for a proportion p of n cases. Here r "
-    "is the mean "
-    "correlation between readers’ results, or 1 if only counts are known. The degrees of freedom are "
-    "those of "
-    "Satterthwaite (1946). A prediction counts this term twice.",
+    "The variance of each summary logit gains r/(np(1 − p)), for a proportion p of n cases. Here r is the "
+    "mean correlation between readers’ results, or 1 if only counts are known. The degrees of freedom are "
+    "those of Satterthwaite (1946). A prediction counts this term twice.",
 )
 MEASURED = Note(
     methods="A term of rocnb’s own allowed for the readers’ shared cases (see the supplement).", own=_SHARED

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 from typing import Any, Self
 
 import numpy as np
@@ -30,9 +30,8 @@ _PAIR_ALONE = Note(
     "Each pair of tests had its own standard error, since they did not all share their cases and readers.",
 )
 _JACKKNIFE = Note(
-    detail="Each measure was computed for each reader, and averaged with equal weights. Covariances "
-    "came from "
-    "the jackknife, leaving out each case or, where there were clusters, each cluster."
+    detail="Each measure was computed for each reader, and averaged with equal weights. Covariances came "
+    "from the jackknife, leaving out each case or, where there were clusters, each cluster."
 )
 _INCOMPLETE = Note(
     detail="Covariances were averaged over all pairs of readers, including any with no case in common. Reads "
@@ -161,7 +160,7 @@ class _Analysis(Inference):
         if np.isnan(value):
             return []
         each = [Sample.of(study, test, reader) for test in tests]
-        cases = _union(*(one.case[panel.counted(one.truth, self.metric)] for one in each))
+        cases = reduce(_union, (one.case[panel.counted(one.truth, self.metric)] for one in each))
         plain = difference(value, se, _OWN, level=self.level)
         if isinstance(name, Versus):
             estimates = floored(plain, 0)

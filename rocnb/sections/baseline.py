@@ -112,12 +112,8 @@ def _table(study: Study, parts: list[Part]) -> Table:
             cells = [[_quartiles(one, digits) for one in own] for own in sets]
             rows.append(line(heading + f" ({unit})" * bool(unit), cells, p))
             for place, level in enumerate(covariate.levels):
-                rows.append(
-                    line(
-                        _INDENT + category(study, name, level),
-                        [[_share(one, place) for one in own] for own in sets],
-                    )
-                )
+                shares = [[_share(one, place) for one in own] for own in sets]
+                rows.append(line(_INDENT + category(study, name, level), shares))
             if any(one.missing for own in sets for one in own):
                 rows.append(line(f"{_INDENT}Missing", [[f"{one.missing:,}" for one in own] for own in sets]))
     levels = [bool(study.covariates[name].levels) for name in study.described]

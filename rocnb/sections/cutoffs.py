@@ -106,9 +106,8 @@ def at_targets(study: Study, chosen: Cutoffs, groups: Sequence[str] = ("",)) -> 
         rows = {fixed: one for fixed in TARGETS if (one := chosen.at_target(test, fixed, group))}
         line = {"Test": heading(test), "Group": group}
         for fixed, one in rows.items():
-            line[f"{capital(one.measure)} at {share(one.setting[fixed])} {fixed}"] = cell(
-                one
-            ) + " †" * one.has(BEYOND)
+            where = f"{capital(one.measure)} at {share(one.setting[fixed])} {fixed}"
+            line[where] = cell(one) + " †" * one.has(BEYOND)
             beyond |= one.has(BEYOND)
         lines += [line] if rows else []
     note = f"Values, with {ci(chosen.level)}, are read from the straight line between observed points."
@@ -188,9 +187,8 @@ def _note(chosen: Cutoffs, *, resampled: bool) -> Note:
     return Note(
         methods=f"Cut-offs were chosen from the data {asked}." * bool(asked),
         detail=paragraph(
-            "The table of cut-offs chosen from the data has those by Youden’s index (Youden, 1950), "
-            "by the least distance "
-            f"from the top left corner of the ROC plot, {listing(rules.values())}.",
+            "The table of cut-offs chosen from the data has those by Youden’s index (Youden, 1950), by the "
+            f"least distance from the top left corner of the ROC plot, {listing(rules.values())}.",
             f"Each choice was repeated in {chosen.resamples:,} bootstrap resamples."
             * bool(resampled and chosen.resamples),
         ),

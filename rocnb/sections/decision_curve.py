@@ -120,12 +120,11 @@ def _table(found: DecisionCurves) -> list[Table]:
         whose = {"cases": tests[0]} if len(found.cohorts) > 1 else {}
         for t, test in product(USUAL, tests):
             avoided = found.get("interventions_avoided", test, threshold=t)
+            own = found.get("decision_curve", test, threshold=t)
             line = {
                 "Risk threshold": f"{t:.0%}",
                 "Test": test,
-                f"Net benefit ({ci(found.level)})": words.cell(
-                    found.get("decision_curve", test, threshold=t)
-                ),
+                f"Net benefit ({ci(found.level)})": words.cell(own),
                 "Treat all": words.point(found.get("decision_curve", EVERYONE, threshold=t, **whose)),
                 "Treatments avoided per 100": number(100 * avoided.value, 1),
             }

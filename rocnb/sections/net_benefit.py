@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from math import isinf
 
+from rocnb.analysis.comparisons import from_reference
 from rocnb.analysis.net_benefit import FORMULA, NetBenefit
 from rocnb.analysis.results import Row
 from rocnb.explorers.net_benefit import of_tradeoff
@@ -48,7 +49,7 @@ def section(question: Question) -> Section | None:
     if not (found := analyses.gain(question)):
         return None
     study, primary = found.study, "net_benefit" in question.primary
-    pairs = [Versus(new, study.reference) for new in found.tradeoffs][:_MOST_DESCRIBED]
+    pairs = from_reference(study)[:_MOST_DESCRIBED]
     benefits = [one for pair in pairs if (one := found.find("net_benefit", pair))]
     verdict = _verdict(found, benefits)
     blocks: list[Block] = [_EXPLAINED]

@@ -4,15 +4,16 @@ Its net benefit is true positives per case, less false positives per case weight
 threshold. That of Halligan, Altman and Mallett is a different quantity; see `net_benefit`.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from rocnb.stats import clusters
-from rocnb.stats.estimate import Bools, Estimate, Floats, Ints, critical, difference
+from rocnb.stats.estimate import Bools, Estimate, Floats, Ints, critical
 from rocnb.stats.notes import Note
 from rocnb.stats.proportions import clustered, wilson_limits
+from rocnb.stats.recovered import facing_zero, reach
 
 _PAIRED = Note(
     detail="A difference between decision curves used the cases with both results, and took their risks as "
@@ -57,14 +58,9 @@ class DecisionCurve:
         tp, fp, z = self.true_positives, self.false_positives, critical(level)
         (tp_low, tp_high), (fp_low, fp_high) = wilson_limits(tp, n, z), wilson_limits(fp, n, z)
         opposed = np.sqrt(tp * fp / np.maximum((1 - tp) * (1 - fp), 1e-300))
-
-        def margin(gain: Floats, loss: Floats) -> Floats:
-            return np.sqrt(gain**2 + loss**2 + 2 * opposed * gain * loss)
-
-        return (
-            self.benefit - margin(tp - tp_low, (fp_high - fp) * self.odds),
-            self.benefit + margin(tp_high - tp, (fp - fp_low) * self.odds),
-        )
+        below = reach(tp - tp_low, (fp_high - fp) * self.odds, opposed)
+        above = reach(tp_high - tp, (fp - fp_low) * self.odds, opposed)
+        return self.benefit - below, self.benefit + above
 
 
 def decision_curve(truth: Bools, risk: Floats, thresholds: ArrayLike) -> DecisionCurve:
@@ -103,8 +99,6 @@ def benefit_difference(
     correlation = np.where(np.eye(4), 1, -np.outer(opposed, opposed))
     below, above = (float(np.sqrt(x @ correlation @ x)) for x in (-ends.min(axis=0), ends.max(axis=0)))
     method = clustered("paired; interval from Wilson limits for the discordant cases", _PAIRED, effect)
-    tested = difference(value, (below if value > 0 else above) / critical(level), "", level=level).noting(
-        *method
-    )
+    p = facing_zero(value, below, above, level)
     se = float(gains.std(ddof=1) * np.sqrt(effect / n))
-    return replace(tested, se=se, low=value - below, high=value + above)
+    return Estimate(value, se, value - below, value + above, p=p).noting(*method)

@@ -44,12 +44,8 @@ def paired_default(
     discordant, fewer = only_new + only_reference, min(only_new, only_reference)
     if not 0 < discordant < _FEW_PAIRS:
         return [score]
-    mid_p = min(
-        float(
-            special.bdtr(fewer, discordant, 0.5) + (special.bdtr(fewer - 1, discordant, 0.5) if fewer else 0)
-        ),
-        1.0,
-    )
+    more_extreme = special.bdtr(fewer - 1, discordant, 0.5) if fewer else 0
+    mid_p = min(float(special.bdtr(fewer, discordant, 0.5) + more_extreme), 1.0)
     if score.p < 1 - level <= mid_p:
         low, high = _melded(only_new, only_reference, n, level), -_melded(only_reference, only_new, n, level)
         exact = _exact_p(only_new, only_reference)

@@ -102,11 +102,8 @@ class Tradeoff:
         if self.parts:
             a, b = self.parts
             below = reach(a.value - a.low, rates * (b.value - b.low), self._correlation)
-            return (
-                value,
-                value - below,
-                value + reach(a.high - a.value, rates * (b.high - b.value), self._correlation),
-            )
+            above = reach(a.high - a.value, rates * (b.high - b.value), self._correlation)
+            return value, value - below, value + above
         se, df = self._error(rates)
         half = special.stdtrit(df, (1 + self.level) / 2) * se
         return value, value - half, value + half

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from rocnb.stats.auc import Area
-from rocnb.stats.estimate import Bools, Estimate, Floats, Ints, critical, difference
+from rocnb.stats.estimate import Bools, Estimate, Floats, Ints
 from rocnb.stats.fingerprints import combined
 from rocnb.stats.logistic import Logistic, refit
 from rocnb.stats.notes import Note, Own
+from rocnb.stats.recovered import facing_zero
 from rocnb.stats.resample import case_weights, weighted_areas
 
 RESAMPLES = 500
@@ -83,9 +84,8 @@ def corrected_difference(apparent: Estimate, bias: Optimism, *, level: float = 0
     """The same for a difference in AUC. Its p-value comes from the limit that faces zero."""
     first, second = (apparent.scaled(1, -one) for one in bias)
     found = first.spanning(second.low, second.high).noting(HARRELL)
-    reach = found.value - found.low if found.value > 0 else found.high - found.value
-    se, df = reach / critical(level, found.degrees), found.degrees
-    p = nan if isnan(apparent.p) else difference(found.value, se, "", level=level, df=df).p
+    below, above = found.value - found.low, found.high - found.value
+    p = nan if isnan(apparent.p) else facing_zero(found.value, below, above, level, found.degrees)
     checks = tuple(one._replace(estimate=replace(one.estimate, p=nan)) for one in found.checks)
     return replace(found, p=p, checks=checks)
 

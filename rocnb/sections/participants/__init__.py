@@ -149,11 +149,8 @@ def _layout(study: Study) -> str:
     under *= reads >= NEARLY_ALL * tests * sum(sizes)
     if min(sizes) >= NEARLY_ALL * cases:
         return f"Each of {readers:,} readers assessed nearly every case{under}, {total}."
-    if (
-        len(shares) > 1
-        and max(shares.values()) > 1
-        and sum(sizes) >= NEARLY_ALL * cases * min(shares.values())
-    ):
+    blocked = len(shares) > 1 and max(shares.values()) > 1
+    if blocked and sum(sizes) >= NEARLY_ALL * cases * min(shares.values()):
         who = f"{len(shares):,} blocks of {extent(shares.values())} readers assessed their own"
         return f"In a split-plot design, {who} {extent(sizes)} cases{under}, {total}."
     design = "In a split-plot design, each" if max(sizes) < NEARLY_ALL * cases else "Each"
