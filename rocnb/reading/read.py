@@ -11,6 +11,7 @@ from rocnb.reading.derived import Derived
 from rocnb.reading.layout import NAMES, Layout, Results
 from rocnb.reading.options import Options
 from rocnb.reading.questions import Questions
+from rocnb.reading.reader_columns import ask_if_readers
 from rocnb.reading.scattered import gather
 from rocnb.reading.selection import select
 from rocnb.reading.sources import Sources, open_data
@@ -65,6 +66,7 @@ def _study(layout: Layout) -> Study:
             gather(layout)
     select(layout)
     expand_tallies(layout)
+    ask_if_readers(layout)
     layout.name_tests()
     if "truth" not in layout.columns:
         layout.ask_for("truth", "that says whether each case has the disease")
