@@ -15,7 +15,9 @@ import pytest
 from support import REFERENCE, results
 
 import rocnb
+from rocnb.cli import main
 from rocnb.forms import memory
+from rocnb.forms.fields import Field, Menu, Pairs, Pattern, Ticks
 from rocnb.forms.plan import TABS, PlanForm
 from rocnb.forms.report import Form
 from rocnb.options import OPTIONS, Settings
@@ -119,7 +121,7 @@ def test_from_a_workbook_to_a_report_by_clicks_alone():
 def test_what_was_understood_gives_the_cut_off_the_weight_and_the_prevalence():
     form = answered()
     for name, typed in {"threshold": '"10"', "prevalence": "0.5", "weight": "3"}.items():
-        form.fields[name].control.value = typed
+        form.fields[name].text.value = typed
     assert all(words in said(form.understood) for words in ("≤ 10", "50% have", "worth 3 false"))
 
 
@@ -188,9 +190,9 @@ def test_a_wide_table_whose_headings_name_readers_is_read_as_a_reader_study():
 @pytest.mark.parametrize(
     ("headings", "answer", "found"),
     [
-        (["CT_Ann", "CT_Bo", "MRI_Ann", "MRI_Bo"], "“Ann” in", "Readers: Ann and Bo."),
-        (["Ann", "Bo", "Cy", "Di"], "Each column is a reader", "Readers: Ann, Bo, Cy and Di."),
-        (["Ann", "Bo", "Cy", "Di"], "separate tests", "Tests: Ann, Bo, Cy and Di."),
+        (["CT_Ann", "CT_Bo", "MRI_Ann", "MRI_Bo"], 'are "Ann" and', "Readers: Ann and Bo."),
+        (["Ann", "Bo", "Cy", "Di"], "The readers are", "Readers: Ann, Bo, Cy and Di."),
+        (["Ann", "Bo", "Cy", "Di"], "separate test", "Tests: Ann, Bo, Cy and Di."),
     ],
 )
 def test_columns_that_may_be_readers_are_asked_about(headings, answer, found):
@@ -207,7 +209,7 @@ def test_columns_that_may_be_readers_are_asked_about(headings, answer, found):
     [
         ("code_99.csv", "none: 99", {"missing": ["99"]}),
         ("hidden_rows.xlsx", "skip", {"hidden": "skip"}),
-        ("case_and_patient.csv", "Patient, if", {"cluster": "patient"}),
+        ("case_and_patient.csv", "different lesions", {"cluster": "patient"}),
         ("two_by_two_sum.csv", "Analyse only", {}),
     ],
 )
@@ -220,22 +222,67 @@ def test_the_readers_questions_are_answered_with_a_click(name, answer, given):
     assert not form.button.disabled and given.items() <= form.settings().given().items()
 
 
-@pytest.mark.parametrize("path", sorted(REFERENCE.parent.glob("studies/*.yaml")), ids=lambda path: path.stem)
-def test_a_published_study_can_be_described_with_the_form_alone(path):
+def enter(form, name, value):
+    """Through whichever controls the field has, which must be in view."""
+    field = form.fields[name]
+    assert name in in_view(form)
+    if isinstance(field, Ticks):
+        for one in [*field.value, *value]:  # untick what was guessed
+            field.boxes[one].value = not field.holds(one)
+    elif isinstance(field, Pairs):
+        for item in value:
+            key, _, text = item.partition("=")
+            box, text = (field.boxes[key], text) if key in field.boxes else (field.text, item)
+            box.value = f"{box.value}; {text}"
+    elif isinstance(field, Pattern):
+        field.menu.value = value
+    elif isinstance(field, Menu):
+        field.control.value = value
+    else:
+        field.text.value = "; ".join(value) if isinstance(value, list) else str(value)
+
+
+@pytest.mark.parametrize("study", ["coeliac", "ecg", "iqcode", "mammography", "pancreas", "prostate"])
+def test_a_published_study_is_made_from_the_form_alone(study):
+    if not (path := REFERENCE.parent / "studies" / f"{study}.yaml").exists():
+        pytest.skip("needs ../shared/studies, which is not part of this project")
     wanted = Settings.of(**settings_file.load(path).options).given()
-    data = Path(shutil.copy(wanted.pop("data"), "."))
-    form = Form()
-    form.source.value = f"data:{data.name}"
-    for name, value in sorted(wanted.items(), key=lambda item: item[0] != "wide"):
-        field = form.fields[name]
-        assert name in in_view(form)
-        if hasattr(field, "boxes"):
-            for one in [*field.value, *value]:  # untick what was guessed
-                field.boxes[one].value = not field.holds(one)
-        else:
-            field.control.value = "; ".join(value) if isinstance(value, list) else str(value)
+    data, form = Path(wanted.pop("data")), Form()
+    upload(form, data.name, data.read_bytes())
+    for name, value in wanted.items():
+        enter(form, name, value)
     assert not form.button.disabled, said(form.questions)
-    assert wanted.items() <= form.settings().given().items()
+    form.button.click()
+    assert main(["report", "--settings", str(path), "-o", "command"]) == 0
+    made = Path(f"{data.stem}-report", "results.csv").read_bytes()
+    assert made == Path("command", "results.csv").read_bytes()
+
+
+def test_a_second_file_is_joined_with_a_tick():
+    table = wide(["rating"]).assign(case=range(40))
+    table[["case", "truth"]][::-1].to_csv("truth.csv", index=False)
+    form = opened(table.drop(columns="truth"))
+    enter(form, "join", ["truth.csv"])
+    assert "20 (50%) had the disease" in said(form.understood)
+
+
+def test_a_field_stays_where_it_is_used_and_a_slip_is_pointed_out_beneath_it():
+    form = answered()
+    before = [one for one in within(form) if isinstance(one, Field)]
+    enter(form, "describe", ["age"])
+    enter(form, "margin", "o.1")
+    assert "must be" in said(form.fields["margin"]) and form.button.disabled
+    assert [one for one in within(form) if isinstance(one, Field)] == before
+
+
+def test_an_unusual_pattern_of_headings_is_typed_and_remembered():
+    form = opened(wide(f"{test} by {reader}" for reader in ("Ann", "Bo") for test in ("CT", "MRI")))
+    field = form.fields["wide"]
+    field.menu.label = "Something else…"
+    assert field.text in list(within(form))
+    field.text.value = "{test} by {reader}"
+    again = Form()
+    assert "Readers: Ann and Bo." in said(again) and again.fields["wide"].text in list(within(again))
 
 
 @pytest.mark.parametrize(

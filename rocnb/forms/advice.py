@@ -12,13 +12,20 @@ import ipywidgets as ui
 
 from rocnb.forms import looks
 from rocnb.forms.fields import Field
+from rocnb.text import capital
 
 _OPTION = re.compile(
     r"""(?<![\w"-])--(?P<name>[a-z][a-z-]*[a-z])"""
     r"""(?P<rest>[ =](?:"(?P<double>[^\n]*?)"(?=[\s,;.]|$)|'(?P<single>[^'\n]*)'|(?P<bare>\S*[^\s,;.:)])))?"""
 )
 # After any other option that is typed, a value is only an example of what to type.
-_EXACT = ("missing", "where")
+_EXACT = ("missing", "where", "wide")
+# The form shows the columns, and a heading that is not there was never typed in it.
+_NEEDLESS = re.compile(
+    r'No column is named "(truth|score)"\..*\n *|\n *If there is a column for each reader.*'
+)
+# A line that gives one answer, and says when it is right.
+_WHEN = re.compile(r"""\n *If (.{12,}), use((?: --[a-z-]+ (?:"[^"\n]*"|[^\s"]+))+)$""", re.M)
 
 Answer = tuple[tuple[str, str], ...]  # options, each with its value
 
@@ -39,6 +46,11 @@ def mentions(message: str, fields: Mapping[str, Field]) -> Iterator[Mention]:
             value = value or (match["bare"] if match["bare"] and _is_value(match["bare"], field) else "")
             at = match.end() if value else at
             yield Mention(field, value, match.start(), at)
+
+
+def wanted(message: str, fields: Mapping[str, Field]) -> list[str]:
+    """The names of the fields that a message speaks of."""
+    return [one.field.name for one in mentions(message, fields)]
 
 
 def _is_value(word: str, field: Field) -> bool:
@@ -75,14 +87,17 @@ def answers(message: str, fields: Mapping[str, Field]) -> list[Answer]:
 
 def _named(field: Field, value: str) -> str:
     label = field.box.label.removesuffix(" (optional)")
-    return f"{label}: {value}" if value else label
+    return f"{label}: {field.words(value)}" if value else label
 
 
 def asked(message: str, fields: Mapping[str, Field], choose: Callable[[Answer], None]) -> list[ui.Widget]:
     """Each question of a refusal, with its buttons beneath it."""
     shown = []
-    for question in message.split("\n\n"):
-        labels = {"; ".join(_named(fields[n], v) for n, v in one): one for one in answers(question, fields)}
-        buttons = [looks.button(label, lambda one=one: choose(one)) for label, one in labels.items()]
+    for question in _NEEDLESS.sub("", message).split("\n\n"):
+        labels = {one: "; ".join(_named(fields[n], v) for n, v in one) for one in answers(question, fields)}
+        for line in _WHEN.finditer(question):
+            for one in answers(line[2], fields):
+                labels[one], question = capital(line[1]), question.replace(line[0], "")
+        buttons = [looks.button(label, lambda one=one: choose(one)) for one, label in labels.items()]
         shown += [ui.HTML(looks.notice(reworded(question, fields), "warn")), looks.row(buttons)]
     return shown

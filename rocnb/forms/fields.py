@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
-from typing import Any
+from typing import Any, ClassVar
 
 import ipywidgets as ui
 
@@ -11,16 +11,17 @@ from rocnb.options.request import Box, Control, Option
 
 Changed = Callable[[str], None]  # is told the name of the field
 Value = str | list[str]
+_OTHER = "other"
 
 
-class Field(ui.HBox):
+class Field(ui.VBox):
     """A label beside its control. The value is as the option takes it, and empty if nothing was chosen."""
 
     offered: tuple[str, ...] | None = None  # all that can be chosen, unless the value is typed
 
     def __init__(self, name: str, box: Box, control: ui.Widget, changed: Changed) -> None:
         words = f'<div style="line-height: 1.3; padding-top: 6px">{escape(box.label)}</div>'
-        super().__init__([ui.HTML(words, layout={"flex": "0 0 22em"}), control])
+        super().__init__([ui.HBox([ui.HTML(words, layout={"flex": "0 0 22em"}), control])])
         self.add_class(f"rocnb-field-{name}")
         self.name, self.box, self.control, self._changed = name, box, control, changed
 
@@ -44,26 +45,86 @@ class Field(ui.HBox):
         if self.holds(item):
             self.value = [one for one in self.value if one != item] if isinstance(self.value, list) else ""
 
+    def beneath(self, widgets: list[ui.Widget]) -> None:
+        self.children = [self.children[0], *widgets]
+
+    def words(self, value: str) -> str:
+        """A value, as the field shows it."""
+        return value
+
     def _tell(self, _: Any = None) -> None:
         self._changed(self.name)
 
 
 class Typed(Field):
     def __init__(self, name: str, box: Box, changed: Changed) -> None:
-        example = box.example and f"such as {box.example}"
-        text = ui.Text(placeholder=example, layout={"width": "26em"}, continuous_update=False)
-        super().__init__(name, box, text, changed)
-        text.observe(self._tell, "value")
+        self.text = _text(box.example and f"such as {box.example}", self._tell)
+        super().__init__(name, box, ui.VBox([self.text]), changed)
 
     @property
     def value(self) -> Any:
-        if self.box.control is Control.LIST:
-            return [item for part in self.control.value.split(";") if (item := _unquoted(part))]
-        return _unquoted(self.control.value)
+        return _items(self.text) if self.box.control is Control.LIST else _unquoted(self.text.value)
 
     @value.setter
     def value(self, value: Value) -> None:
-        self.control.value = value if isinstance(value, str) else "; ".join(value)
+        self.text.value = value if isinstance(value, str) else "; ".join(value)
+
+
+class Pairs(Typed):
+    """For items that read NAME=TEXT: a box beside each likely name, and one in which to type any others."""
+
+    def __init__(self, name: str, box: Box, changed: Changed) -> None:
+        super().__init__(name, box, changed)
+        self.boxes: dict[str, ui.Text] = {}
+
+    @property
+    def value(self) -> Any:
+        named = [f"{name}={item}" for name, text in self.boxes.items() for item in _items(text)]
+        return named + _items(self.text)
+
+    @value.setter
+    def value(self, value: Value) -> None:
+        parts = [item.partition("=") for item in value]
+        for name, text in self.boxes.items():
+            text.value = "; ".join(rest for first, _, rest in parts if first == name)
+        self.text.value = "; ".join("".join(one) for one in parts if one[0] not in self.boxes)
+
+    def offer(self, choices: Iterable[str]) -> None:
+        if (names := list(dict.fromkeys(choices))) != list(self.boxes):
+            value, self.boxes = self.value, {name: _text("", self._tell, name) for name in names}
+            self.value, self.control.children = value, [*self.boxes.values(), self.text]
+            self.text.placeholder = f"{'any others, ' * bool(names)}such as {self.box.example}"
+
+
+class Pattern(Typed):
+    """The usual patterns of a wide table's headings are chosen in words, and any other is typed."""
+
+    USUAL: ClassVar = {
+        "": "—",
+        "{test}": "A separate test",
+        "{reader}": "A reader",
+        "{reader}_{test}": "A reader and then a test, as in R1_CT",
+        "{test}_{reader}": "A test and then a reader, as in CT_R1",
+    }
+
+    def __init__(self, name: str, box: Box, changed: Changed) -> None:
+        super().__init__(name, box, changed)
+        options = [*((words, one) for one, words in self.USUAL.items()), ("Something else…", _OTHER)]
+        self.menu = ui.Dropdown(options=options, layout={"width": "26em"})
+        self.control.children = [self.menu]
+        self.menu.observe(self._chosen, "value")
+        self.text.observe(self._typed, "value")
+
+    def words(self, value: str) -> str:
+        return self.USUAL.get(value, value)
+
+    def _chosen(self, _: Any) -> None:
+        self.control.children = [self.menu, self.text] if self.menu.value == _OTHER else [self.menu]
+        if self.menu.value != _OTHER:
+            self.value = self.menu.value
+
+    def _typed(self, _: Any) -> None:
+        self.menu.value = self.value if self.value in self.USUAL else _OTHER
 
 
 class Menu(Field):
@@ -129,13 +190,17 @@ class Ticks(Field):
         return box
 
 
-def fields_for(options: Mapping[str, Option], changed: Changed) -> dict[str, Any]:
+def fields_for(
+    options: Mapping[str, Option], changed: Changed, **kinds: Callable[..., Field]
+) -> dict[str, Any]:
     """A field for each option that has a box. Those that take a column wait to be offered the file's."""
     fields: dict[str, Any] = {}
     for name, option in options.items():
         if not (box := option.box):
             continue
-        if isinstance(option.convert, convert.OneOf) or option.convert is convert.yes_no:
+        if name in kinds:
+            fields[name] = kinds[name](name, box, changed)
+        elif isinstance(option.convert, convert.OneOf) or option.convert is convert.yes_no:
             fields[name] = Menu(name, box, changed)
             fields[name].offer(getattr(option.convert, "choices", ("yes", "no")))
         elif box.control is Control.TICKS or (option.metavar == "COL" and option.repeats):
@@ -148,8 +213,20 @@ def fields_for(options: Mapping[str, Option], changed: Changed) -> dict[str, Any
 
 
 def untypeset(text: str) -> str:
-    """JupyterLab typesets a tick box's description as mathematics."""
+    """JupyterLab typesets a box's description as mathematics."""
     return text.replace("$", r"\$")
+
+
+def _text(hint: str, changed: Callable[[Any], None], name: str = "") -> ui.Text:
+    style = {"description_width": "13em"}
+    text = ui.Text(description=untypeset(name), placeholder=hint, layout={"width": "26em"}, style=style)
+    text.continuous_update = False
+    text.observe(changed, "value")
+    return text
+
+
+def _items(text: ui.Text) -> list[str]:
+    return [item for part in text.value.split(";") if (item := _unquoted(part))]
 
 
 def _unquoted(typed: str) -> str:

@@ -28,6 +28,10 @@ class Page(ui.VBox):
     def __repr__(self) -> str:
         return "A form. To bring it up, choose Run ▸ Run All Cells in the menu."
 
+    def _repr_html_(self) -> str:
+        """What a saved notebook reopens with. Our JupyterLab extension knows it by its class."""
+        return f'<p class="rocnb-saved">{self!r}</p>'
+
 
 def heading(words: str) -> ui.HTML:
     return ui.HTML(f'<h3 style="margin: 0.8em 0 0">{words}</h3>')
@@ -37,6 +41,10 @@ def notice(html: str, tone: str) -> str:
     style = f"border-left: 4px solid var(--jp-{tone}-color1); padding: 0.4em 0.8em; white-space: pre-wrap"
     role = "alert" if tone == "warn" else "status"
     return f'<div class="tex2jax_ignore mathjax_ignore" role="{role}" style="{style}">{html}</div>'
+
+
+def waiting(words: str) -> str:
+    return f'<label role="status">{words}… <progress></progress></label>'
 
 
 def button(label: str, pressed: Callable[..., None], **more: Any) -> ui.Button:

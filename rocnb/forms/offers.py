@@ -19,7 +19,19 @@ from rocnb.reading.workbook import SheetNeeded
 
 COLUMNS = [name for name, option in OPTIONS.items() if option.metavar == "COL"]
 ROLES = [name for name in COLUMNS if not OPTIONS[name].repeats and name != "count"]
-FROM_FILE = (*COLUMNS, "positive", "negative", "exclude", "ai", "lower", "higher")
+FROM_FILE = (
+    *COLUMNS,
+    "sheet",
+    "positive",
+    "negative",
+    "exclude",
+    "ai",
+    "lower",
+    "higher",
+    "threshold",
+    "label",
+    "unit",
+)
 MOST_CHOICES, FIRST_ROWS = 50, 5
 
 Fields = Mapping[str, Any]
@@ -74,7 +86,7 @@ def layout_of(table: Table, fields: Fields) -> Layout:
     return layout
 
 
-def offer(table: Table, fields: Fields) -> Layout:
+def offer(table: Table, fields: Fields) -> None:
     """Fill the lists. A choice that the table does not allow is dropped."""
     names, layout = [name for name in table.names if name], layout_of(table, fields)
     found = {role: column.name for role, column in layout.columns.items()}
@@ -91,7 +103,7 @@ def offer(table: Table, fields: Fields) -> Layout:
     for side in ("positive", "negative", "exclude"):
         fields[side].offer(truths)
     # Offered first, since reading the headings may end in a request to name an algorithm's column.
-    headings = list(fields["score"].offered) if fields["wide"].value else []
+    headings = list(fields["score"].offered) if "{reader}" in fields["wide"].value else []
     if headings:
         fields["ai"].offer(fields["ai"].value + headings)
     if read_headings(layout):
@@ -103,7 +115,12 @@ def offer(table: Table, fields: Fields) -> Layout:
     fields["ai"].offer(readers + headings)
     for name in ("lower", "higher", "risk"):
         fields[name].offer(scores + tests + fields["ai"].value)
-    return layout
+    # Only names that are in the file, since "score" stands in for one that is not.
+    results = [name for name in dict.fromkeys(scores) if name != "score"]
+    others = [one for name in ("describe", "log", "bias") for one in fields[name].value]
+    fields["threshold"].offer(results if len(results) > 1 and not readers else [])
+    fields["label"].offer(results + tests + others)
+    fields["unit"].offer(results + [one for one in others if not fields["bias"].holds(one)])
 
 
 def _labels(layout: Layout, role: str) -> list[str]:

@@ -9,15 +9,15 @@ import ipywidgets as ui
 
 from rocnb.errors import InputError
 from rocnb.forms import advice, looks, memory, offers
-from rocnb.forms.fields import fields_for
-from rocnb.forms.guesses import guess, readers_in_headings
+from rocnb.forms.fields import Pairs, Pattern, Ticks, fields_for
+from rocnb.forms.guesses import guess
 from rocnb.forms.transfer import Links, Upload
 from rocnb.forms.understood import understood
 from rocnb.options import OPTIONS, READING, REPORT, ROWS, WORDS, Settings
 from rocnb.options.shell import SHELL
 from rocnb.reading.examples import catalogue
 from rocnb.reading.files import ENDINGS
-from rocnb.reading.layout import Layout
+from rocnb.reading.options import SIDES
 from rocnb.reading.sources import data_files
 from rocnb.reading.table import Table
 from rocnb.reading.two_by_two import APPLY
@@ -26,30 +26,33 @@ from rocnb.report.run import make_report
 from rocnb.study import Counts, Study
 from rocnb.text import capital, listing
 
-# In view whenever they have something to offer. Any other comes into view once it is filled in or asked for.
-_COLUMNS = ["truth", "positive", "score", "case", "reader", "test"]
+# In view whenever they have something to offer. Any other comes into view once it is asked for or answered.
+_COLUMNS = ["truth", "positive", "score", "wide", "ai", "case", "reader", "test"]
 _AIMS = ["threshold", "prevalence", "weight"]
-_NAMES = [name for name, option in OPTIONS.items() if option.topic in (WORDS, REPORT) and option.box]
-_ONE_EACH = (*offers.ROLES, "score", "ignore"), ("positive", "negative", "exclude"), ("lower", "higher")
-_TESTS = "separate tests"  # the answer, if given, that these columns are not readers
+_NAMES = [name for topic in (WORDS, REPORT) for name, one in OPTIONS.items() if one.topic == topic]
+_KINDS = {"join": Ticks, "wide": Pattern, "threshold": Pairs, "label": Pairs, "unit": Pairs}
+_ONE_EACH = (*offers.ROLES, "score", "ignore"), SIDES, ("lower", "higher")
 
 
 class Form(looks.Page):
     """A form for `rocnb report`, on the data files in the current folder."""
 
     def __init__(self) -> None:
-        self._busy, self._new, self._guessed, self._tests = False, False, "", list[str]()
+        self._busy, self._new, self._guessed = False, False, ""
+        self._kind: Question | None = None  # as last understood, so that a slip does not rearrange the form
+        self._latest, self._tucked = "", set[str]()  # the last field changed; those changed in "More options"
         self._read: tuple[object, Study | Counts] | None = None
-        self.fields = fields_for(OPTIONS, self._changed)
+        self.fields = fields_for(OPTIONS, self._changed, **_KINDS)
         self.source = ui.Dropdown(layout={"width": "26em"})
         self.upload = Upload(self._uploaded, ",".join(ENDINGS))
         self.preview, self.understood, self.command = ui.HTML(), ui.HTML(), ui.HTML()
         self.questions, self.result = ui.VBox(), ui.VBox()
         self.button = looks.button("Make the report", self._make, button_style="primary")
+        self._topics = {one.topic: ui.HTML(f"<b>{capital(one.topic)}</b>") for one in OPTIONS.values()}
         self._places = {place: ui.VBox() for place in ("file", "columns", "aims", "names", "more")}
         file, columns, aims, names, more = self._places.values()
         self._steps = [
-            ui.VBox([looks.heading("2. Confirm the columns"), self.preview, columns, self.questions]),
+            ui.VBox([looks.heading("2. Confirm the columns"), self.preview, columns]),
             ui.VBox(
                 [
                     looks.heading("3. Say what was planned, if anything"),
@@ -102,7 +105,9 @@ class Form(looks.Page):
 
     def _changed(self, name: str) -> None:
         if not self._busy:
-            self._guessed = ""
+            self._guessed, self._latest = "", name
+            if self.fields[name] in self._places["more"].children:
+                self._tucked.add(name)
             with self._quietly():
                 self._make_way(name)
             self._refresh()
@@ -135,14 +140,18 @@ class Form(looks.Page):
         if self._busy:
             return
         known = memory.recall().get(self.source.value)
+        self.preview.value = looks.waiting("Reading the file") if self._path else ""
+        looks.show(self._steps[0], True)
         with self._quietly():
-            self._new, self._guessed = known is None and not self._fits(), ""
+            self._new = known is None and not self._fits()
+            self._guessed, self._kind, self._latest, self._tucked = "", None, "", set()
             if self._new or known is not None:
-                self._tests = list((known or {}).get(_TESTS, []))
                 for name, field in self.fields.items():
-                    if name == "sheet" or name in offers.FROM_FILE:
+                    if name in offers.FROM_FILE:
                         field.offer([])
                     field.value = (known or {}).get(name, "")
+            beside = [path.name for path in data_files(Path()) if self._path not in ("", path.name)]
+            self.fields["join"].offer(beside)
         self._refresh()
 
     def _fits(self) -> bool:
@@ -157,15 +166,19 @@ class Form(looks.Page):
         return offers.table_of(self._path, self.fields)
 
     def _refresh(self) -> None:
-        self.result.children, self.questions.children, self.preview.value = (), (), ""
-        self.understood.value = self.command.value = ""
-        question, asked = None, []
+        """Nothing is emptied meanwhile, which would move what the user is about to click."""
+        self.result.children = ()
+        question, refusal = None, ""
         try:
-            if self.source.value and not self._asks_about_readers():
+            if self._path:
+                self._survey()
+            if self.source.value:
+                self._new = False
                 question = Question.of(self._study(), self.settings())  # refuses an option that has no use
+                self._kind = question
         except InputError as error:
-            self.questions.children = advice.asked(str(error), self.fields, self.choose)
-            asked = [one.field.name for one in advice.mentions(str(error), self.fields)]
+            refusal = str(error)
+        self.questions.children = advice.asked(refusal, self.fields, self.choose) if refusal else ()
         self.button.disabled = question is None
         if question and self._read:
             lines = understood(self._read[1], question.settings, question.template)
@@ -175,14 +188,19 @@ class Form(looks.Page):
                 f"<details><summary>The same report, from {SHELL} in this folder</summary>"
                 f'<code class="mathjax_ignore" style="user-select: all">{command}</code></details>'
             )
-        self._arrange(question, asked)
+        else:
+            self.understood.value, self.command.value = "First answer the question above, in orange.", ""
+        self._arrange(advice.wanted(refusal, self.fields))
         if self.source.value and not self._new:
-            memory.remember(self.source.value, self._choices() | {_TESTS: self._tests})
+            memory.remember(self.source.value, self._choices())
 
-    def _survey(self) -> Layout:
+    def _survey(self) -> None:
         """Show the file, guess its columns if it is new, and fill the lists from it."""
-        table = self._table()
-        self.preview.value = offers.first_rows(table)
+        try:
+            table = self._table()
+        except InputError:
+            self.preview.value = ""
+            raise
         with self._quietly():
             if self._new:
                 self._new, guessed = False, guess(offers.layout_of(table, self.fields))
@@ -191,37 +209,9 @@ class Form(looks.Page):
                 self._guessed = (
                     listing(f"“{self.fields[name].box.label}”" for name in guessed) if guessed else ""
                 )
-            if self._guessed:
-                self.preview.value += f" <b>Please check {self._guessed}</b>, guessed from the headings."
-            return offers.offer(table, self.fields)
-
-    def _asks_about_readers(self) -> bool:
-        """Several readers' columns would otherwise pass for as many tests, with intervals that are wrong."""
-        if not self._path:
-            self._new = False
-            return False
-        layout, names = self._survey(), self.fields["score"].value
-        plain = "reader" not in layout.columns and not any(
-            each.reader or each.test for each in layout.results
-        )
-        patterns = readers_in_headings([each.column for each in layout.results]) if plain else []
-        if not patterns or set(names) <= set(self._tests):
-            return False
-
-        def separate() -> None:
-            self._tests = names
-            self._refresh()
-
-        text = f"Are these {len(names)} columns the reads of different readers, or separate tests?"
-        buttons = [
-            looks.button(
-                _readers_answer(pattern, names[0]), lambda one=pattern: self.choose((("wide", one),))
-            )
-            for pattern in patterns
-        ]
-        answers = looks.row([*buttons, looks.button("They are separate tests", separate)])
-        self.questions.children = ui.HTML(looks.notice(text, "warn")), answers
-        return True
+            check = self._guessed and f" <b>Please check {self._guessed}</b>, guessed from the headings."
+            self.preview.value = offers.first_rows(table) + check
+            offers.offer(table, self.fields)
 
     def _study(self) -> Study | Counts:
         """Read again only if the file, or something about how to read it, has changed."""
@@ -233,40 +223,45 @@ class Form(looks.Page):
             self._read = key, study_of(settings)
         return self._read[1]
 
-    def _arrange(self, question: Question | None, asked: list[str]) -> None:
-        """Put each field that applies in its step, and the rarer ones under "More options"."""
+    def _arrange(self, asked: list[str]) -> None:
+        """Put each field that applies in its step. The one in use stays where it is, with any question."""
         places: dict[str, list[ui.Widget]] = {place: [] for place in self._places}
-        counts, topic = self._read is not None and isinstance(self._read[1], Counts), ""
-        for name in dict.fromkeys([*_COLUMNS, *_AIMS, *self.fields] if self.source.value else []):
-            field, option = self.fields[name], OPTIONS[name]
-            # Naming an algorithm is what makes a study one of algorithms.
-            useful = not question or option.serves(question.template) or (name == "ai" and not counts)
-            useful &= field.offered != () and not (counts and name in READING and name not in APPLY.split())
-            if not (wanted := bool(field.value) or name in asked) and not useful:
-                continue
-            if name in _NAMES:
-                places["names"].append(field)
-            elif wanted and option.topic == ROWS:
-                places["file"].append(field)
-            elif name in _COLUMNS or (wanted and name not in _AIMS and name in READING):
-                places["columns"].append(field)
-            elif wanted or name in _AIMS:
-                places["aims"].append(field)
-            else:
-                places["more"] += [ui.HTML(f"<b>{capital(option.topic)}</b>")] * (option.topic != topic) + [
-                    field
-                ]
-                topic = option.topic
+        more: dict[str, list[ui.Widget]] = {topic: [] for topic in self._topics}
+        for name in dict.fromkeys(
+            ["truth", *SIDES, *_COLUMNS, *_AIMS, *_NAMES, *OPTIONS] if self.source.value else []
+        ):
+            if field := self.fields.get(name):
+                place = self._place(name, wanted=bool(field.value) or name in asked)
+                (more[OPTIONS[name].topic] if place == "more" else places.get(place, [])).append(field)
+        places["more"] = [one for topic, each in more.items() if each for one in (self._topics[topic], *each)]
+        later = [one for place in ("aims", "names", "more") for one in places[place]]
+        for name, field in self.fields.items():
+            field.beneath([self.questions] if name == self._latest and field in later else [])
+        if self.fields.get(self._latest) not in later:
+            places["columns"].append(self.questions)
         for place, widgets in places.items():
             self._places[place].children = widgets
         for step in self._steps:
             looks.show(step, self.source.value)
-        if self.source.value and not question:
-            self.understood.value = "Answer the question in step 2 first."
+
+    def _place(self, name: str, *, wanted: bool) -> str:
+        option, kind = OPTIONS[name], self._kind
+        counts = kind is not None and isinstance(kind.data, Counts)
+        # Naming an algorithm is what makes a study one of algorithms.
+        useful = not kind or option.serves(kind.template) or (name == "ai" and not counts)
+        useful &= self.fields[name].offered != ()
+        if not wanted and (not useful or (counts and name in READING and name not in APPLY.split())):
+            return ""
+        for place, names in {"columns": _COLUMNS, "aims": _AIMS, "names": _NAMES}.items():
+            if name in names:
+                return place
+        if not wanted or name in self._tucked:
+            return "more"
+        return "file" if option.topic == ROWS else "columns" if name in READING else "aims"
 
     def _make(self) -> None:
         self.button.disabled = True
-        self.result.children = [ui.HTML("Making the report. This takes about ten seconds.")]
+        self.result.children = [ui.HTML(looks.waiting("Making the report"))]
         try:
             done = make_report(self.settings())
             files = {"Open the report": "report.html", "Download the Word file": "report.docx"}
@@ -284,12 +279,3 @@ class Form(looks.Page):
 def _holds_data(folder: Path) -> bool:
     """Several data files, which are not the results in a report's folder."""
     return len(data_files(folder)) > 1 and not (folder / "report.html").exists()
-
-
-def _readers_answer(pattern: str, heading: str) -> str:
-    if pattern == "{reader}":
-        return "Each column is a reader"
-    reader = heading.split(pattern[pattern.index("}") + 1 : pattern.rindex("{")])[
-        pattern.startswith("{test}")
-    ]
-    return f"They are readers: “{reader}” in “{heading}” is a reader"

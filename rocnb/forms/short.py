@@ -54,7 +54,7 @@ class ShortForm(looks.Page):
         except InputError as mistake:
             if insist:
                 message = "Fill in more of the boxes." if "  rocnb " in str(mistake) else str(mistake)
-                self._asked += [one.field.name for one in advice.mentions(message, self.fields)]
+                self._asked += advice.wanted(message, self.fields)
                 self.refusal.children = [ui.HTML(looks.notice(advice.reworded(message, self.fields), "warn"))]
         self.boxes.children = [self.fields[name] for name in self._names()]
 

@@ -115,7 +115,7 @@ class Settings(Request):
         text,
         "PATTERN",
         'one row per case, with columns like "{reader}_{test}"',
-        box=Box("Pattern of the headings, if each reader has a column", "{reader}_{test}"),
+        box=Box("Each column of results is", "rating {reader} {test}"),
     )
     describe: tuple[str, ...] = option(
         COLUMNS,
@@ -191,7 +191,7 @@ class Settings(Request):
         texts,
         "[NAME=]X",
         "a cut-off chosen in advance: 3, CT=3 for one test, or >3; the first is primary",
-        box=Box("Cut-off chosen in advance", "4.8, or CRP=10; ESR=30", Control.LIST),
+        box=Box("Cut-off chosen in advance", "4.8", Control.LIST),
     )
     call: str | None = option(
         MEANING,
