@@ -11,16 +11,28 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+# JupyterLab would otherwise fetch news, updates and a list of extensions.
+_OFFLINE = [
+    "--LabApp.extension_manager=readonly",
+    "--LabApp.news_url=None",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+]
+
 
 @contextmanager
-def learning(scratch: Path) -> Iterator[dict[str, Any]]:
-    """Serve the course from `scratch/course`, and give the server's record, with its url and token."""
+def learning(scratch: Path, *, plain: bool = False) -> Iterator[dict[str, Any]]:
+    """Serve the course from `scratch/course`, and give the server's record, with its url and token.
+
+    With `plain`, a course that is there already is served by `jupyter lab` itself.
+    """
     homes = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
     environment = os.environ | {name: str(scratch / name) for name in homes}
+    environment["JUPYTER_PATH"] = str(Path(__file__).parents[1] / "jupyter")  # an install only copies it
     (scratch / homes[0]).mkdir(exist_ok=True)
     settings = {"ServerApp": {"open_browser": False, "port": 0}, "LabApp": {"open_browser": False}}
     (scratch / homes[0] / "jupyter_config.json").write_text(json.dumps(settings), encoding="utf-8")
-    command = [sys.executable, "-m", "rocnb", "learn", str(scratch / "course")]
+    program = ["jupyterlab", "--ip=127.0.0.1", "--allow-root", *_OFFLINE] if plain else ["rocnb", "learn"]
+    command = [sys.executable, "-m", *program, str(scratch / "course")]
     log = scratch / "learn.log"
     with (
         log.open("wb") as output,

@@ -1,6 +1,9 @@
-"""A researcher's jobs in JupyterLab, as `rocnb learn` serves it, with no terminal."""
+"""A researcher's jobs in JupyterLab, with no terminal. None of them needs `rocnb learn` to serve it."""
 
+import json
 import re
+from hashlib import sha256
+from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
@@ -8,6 +11,7 @@ import pandas as pd
 import pytest
 from docx import Document
 from playwright.sync_api import expect
+from support import ROOT
 
 import rocnb
 from benchmarks.jupyterlab import learning
@@ -17,7 +21,10 @@ SLOW = {"timeout": 180_000}
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with learning(tmp_path_factory.mktemp("forms")) as record:
+    scratch = tmp_path_factory.mktemp("forms")
+    with learning(scratch):
+        pass  # which copies the course, and trusts it
+    with learning(scratch, plain=True) as record:
         yield record
 
 
@@ -37,7 +44,7 @@ def begin(server, browser):
 
 
 def fill(page, name, text):
-    box = page.locator(f".rocnb-field-{name} input")
+    box = page.locator(f".rocnb-field-{name} input").last
     box.fill(text)
     box.press("Enter")
 
@@ -102,6 +109,32 @@ def test_from_a_large_workbook_to_word_and_a_live_report_and_back_another_day(be
     page.get_by_role("button", name="Click here to begin").click()
     expect(page.locator(".rocnb-field-disease input")).to_have_value("sepsis", **SLOW)
     expect(form.get_by_role("button", name="Make the report")).to_be_enabled()
+
+
+def test_a_double_click_downloads_the_word_file_and_opens_a_live_report(begin, server):
+    page, folder = begin("check.ipynb"), Path(server["root_dir"])
+    for edition in ("first", "second"):
+        document = Document()
+        document.add_paragraph(edition)
+        document.save(folder / "report.docx")
+        (folder / "report.html").write_text(f"<body><script>document.write('{edition}')</script>")
+        files = page.locator(".jp-DirListing")
+        with page.expect_download() as saved:
+            files.get_by_text("report.docx").dblclick()
+        assert Document(str(saved.value.path())).paragraphs[0].text == edition
+        with page.context.expect_page() as tab:
+            files.get_by_text("report.html").dblclick()
+        expect(tab.value.locator("body")).to_have_text(edition, use_inner_text=True)
+        tab.value.close()
+        expect(page.locator("#jp-main-dock-panel").get_by_role("tab", name="report.")).to_have_count(0)
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_the_extensions_address_changes_with_it_since_browsers_keep_it_for_a_year():
+    folder = ROOT / "jupyter" / "labextensions" / "rocnb"
+    address = json.loads((folder / "package.json").read_bytes())["jupyterlab"]["_build"]["load"]
+    name, _, mark = address.partition("?v=")
+    assert mark == sha256((folder / name).read_text(encoding="utf-8").encode()).hexdigest()[:8]
 
 
 def test_a_typo_in_the_plan_is_corrected_without_restarting(begin):

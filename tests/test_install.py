@@ -66,6 +66,11 @@ def test_a_git_url_gives_the_same_files_as_the_checkout(wheel, tmp_path, monkeyp
     assert names == set(zipfile.ZipFile(wheel).namelist())
 
 
+def test_jupyterlab_finds_the_extension(installed):
+    home = Path(installed).parents[1]
+    assert (home / "share" / "jupyter" / "labextensions" / "rocnb" / "static" / "extension.js").exists()
+
+
 def test_report(installed, tmp_path):
     command(installed, tmp_path, "report --example breast-cytology")
     assert results(tmp_path / "breast-cytology-report").query("measure == 'auc'").n.iloc[0] == 569

@@ -44,16 +44,6 @@ def without_news(_handler: object, page: dict[str, Any]) -> dict[str, Any]:
     return page | {"disabledExtensions": disabled}
 
 
-def without_widgets(model: dict[str, Any], **_: object) -> None:
-    """Before a notebook is saved. A widget dies with its kernel, and would reopen as an error.
-
-    What stays is the output's plain form, in which an explorer still works.
-    """
-    for cell in model["content"]["cells"] if model.get("type") == "notebook" else []:
-        for output in cell.get("outputs", []):
-            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
-
-
 def learn(folder: Path, *, facilitator: bool = False) -> int:
     """Copy the course, and run JupyterLab on it until that is shut down.
 
@@ -81,10 +71,7 @@ def learn(folder: Path, *, facilitator: bool = False) -> int:
             "--allow-root",  # in a container there is often no other user, and no way to pass this on
             "--LabApp.extension_manager=readonly",  # the usual one fetches a list of extensions
         ],
-        config=Config(
-            ServerApp={"tornado_settings": {"page_config_hook": without_news}},
-            ContentsManager={"pre_save_hook": without_widgets},
-        ),
+        config=Config(ServerApp={"tornado_settings": {"page_config_hook": without_news}}),
     ).start()
     return 0
 
