@@ -23,7 +23,7 @@ from rocnb.forms.report import Form
 from rocnb.options import OPTIONS, Settings
 from rocnb.report import settings_file
 
-MESSAGES = count()
+UPLOADS = count(1)
 FIXTURES = Path(__file__).parent / "fixtures" / "field"
 DATA = pd.DataFrame(
     {
@@ -80,11 +80,10 @@ def answered():
 
 
 def upload(form, name, content):
-    """In three pieces, each of which arrives twice."""
-    for i, piece in enumerate([content[:3], content[3:7], content[7:]]):
-        message = {"id": next(MESSAGES), "name": name, "first": i == 0, "last": i == 2}
-        for _ in range(2):
-            form.upload.receive(**message, piece=memoryview(piece))
+    """In three pieces, with the browser asking before and after each how much has arrived."""
+    message = {"id": 0, "upload": next(UPLOADS), "name": name, "size": len(content)}
+    for piece in (b"", content[:3], b"", content[3:7], b"", content[7:], b""):
+        form.upload.receive(**message, piece=piece)
 
 
 def test_from_a_workbook_to_a_report_by_clicks_alone():

@@ -111,6 +111,28 @@ def test_from_a_large_workbook_to_word_and_a_live_report_and_back_another_day(be
     expect(form.get_by_role("button", name="Make the report")).to_be_enabled()
 
 
+def test_an_upload_outlasts_a_lost_piece_and_a_slow_one_without_repeating_itself(begin, server, tmp_path):
+    (file := tmp_path / "scan.xlsx").write_bytes(np.random.default_rng(1).bytes(3_000_000))
+    page = begin("report.ipynb")
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Upload a file").click()
+    # The first piece is lost. The second holds up the line until the form has tried twice more.
+    page.evaluate("""() => {
+      const { send } = WebSocket.prototype, held = [];
+      window.pieces = 0;
+      WebSocket.prototype.send = function (message) {
+        const large = message.byteLength > 100_000;
+        if (large && ++pieces == 1) return;
+        if (pieces != 2 || held.length == 3) return send.call(this, message);
+        if (held.push(message) == 3) held.forEach((one) => send.call(this, one));
+      };
+    }""")
+    chooser.value.set_files(file)
+    expect(page.locator(".rocnb-form").get_by_role("alert")).to_contain_text("scan.xlsx", **SLOW)
+    assert Path(server["root_dir"], file.name).read_bytes() == file.read_bytes()
+    assert page.evaluate("pieces") == 4
+
+
 def test_a_double_click_downloads_the_word_file_and_opens_a_live_report(begin, server):
     page, folder = begin("check.ipynb"), Path(server["root_dir"])
     for edition in ("first", "second"):

@@ -1,12 +1,9 @@
 """Files between the browser and Python, wherever they are on disk and however large."""
 
 from collections.abc import Callable, Mapping
-from filecmp import cmp
+from io import BytesIO
 from itertools import count
 from pathlib import Path
-from shutil import copyfileobj
-from tempfile import TemporaryFile
-from typing import IO, Any
 
 import anywidget
 import traitlets
@@ -23,47 +20,39 @@ class Upload(anywidget.AnyWidget):
     def __init__(self, arrived: Callable[[Path], None], accept: str) -> None:
         super().__init__(accept=accept)
         self._arrived = arrived
-        self._pieces: IO[bytes] | None = None
-        self._replies: dict[float, dict[str, Any]] = {}
-        self.on_msg(lambda _, message, buffers: self.receive(**message, piece=buffers[0]))
+        self._upload, self._pieces, self._failure = 0.0, BytesIO(), ""
+        self.on_msg(lambda _, message, buffers: self.receive(**message, piece=b"".join(buffers)))
 
-    def receive(self, *, id: float, name: str, first: bool, last: bool, piece: Any) -> None:
-        """The browser waits for the reply before it sends more, and repeats a piece if that is slow."""
-        if id in self._replies:
-            self.send(self._replies[id])
-            return
-        reply = self._replies.setdefault(id, {"id": id})
-        try:
-            if first or self._pieces is None:
-                self._pieces = TemporaryFile()  # noqa: SIM115 (it stays open from one piece to the next)
-            self._pieces.write(piece)
-            if last:
-                with self._pieces as whole:
-                    path = _keep(whole, Path(Path(name).name))
-        except OSError as error:
-            reply["failure"] = f"“{name}” could not be copied to this folder: {error.strerror}."
-        self.send(reply)
-        if last and "failure" not in reply:
+    def receive(self, *, id: float, upload: float, name: str, size: int, piece: bytes) -> None:
+        """Say how much has arrived. The browser goes on from there, and asks with no piece if it must wait."""
+        if new := upload != self._upload:
+            self._upload, self._pieces, self._failure = upload, BytesIO(), ""
+        path = None
+        if (new or piece) and self._pieces.tell() + self._pieces.write(piece) == size:
+            try:
+                path = _keep(self._pieces.getvalue(), Path(Path(name).name))
+            except OSError as error:
+                self._failure = f"“{name}” could not be copied to this folder: {error.strerror}."
+            self._pieces.truncate(0)  # which frees it, and keeps the position
+        self.send({"id": id, "at": self._pieces.tell(), "failure": self._failure})
+        if path:
             self._arrived(path)
 
 
-def _keep(content: IO[bytes], name: Path) -> Path:
+def _keep(content: bytes, name: Path) -> Path:
     """Under a number if another file has the name. A file that is there already is not copied twice."""
-    earlier = []
     for copy in count(1):
         if not (path := name.with_stem(f"{name.stem}-{copy}") if copy > 1 else name).exists():
             break
-        earlier.append(path)
-    content.seek(0)
+        if path.is_file() and path.read_bytes() == content:
+            return path
+    path.touch(exist_ok=False)
     try:
-        with path.open("xb") as file:
-            copyfileobj(content, file)
+        path.write_bytes(content)
     except OSError:
         path.unlink(missing_ok=True)
         raise
-    if same := next((one for one in earlier if cmp(one, path, shallow=False)), None):
-        path.unlink()
-    return same or path
+    return path
 
 
 class Links(anywidget.AnyWidget):
