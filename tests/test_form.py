@@ -82,8 +82,9 @@ def answered():
 def upload(form, name, content):
     """In three pieces, with the browser asking before and after each how much has arrived."""
     message = {"id": 0, "upload": next(UPLOADS), "name": name, "size": len(content)}
-    for piece in (b"", content[:3], b"", content[3:7], b"", content[7:], b""):
-        form.upload.receive(**message, piece=piece)
+    for at, end in [(0, 3), (3, 7), (7, None)]:
+        for piece in (b"", content[at:end], b""):
+            form.upload.receive(**message, at=at, piece=piece)
 
 
 def test_from_a_workbook_to_a_report_by_clicks_alone():

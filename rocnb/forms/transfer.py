@@ -23,12 +23,12 @@ class Upload(anywidget.AnyWidget):
         self._upload, self._pieces, self._failure = 0.0, BytesIO(), ""
         self.on_msg(lambda _, message, buffers: self.receive(**message, piece=b"".join(buffers)))
 
-    def receive(self, *, id: float, upload: float, name: str, size: int, piece: bytes) -> None:
-        """Say how much has arrived. The browser goes on from there, and asks with no piece if it must wait."""
+    def receive(self, *, id: float, upload: float, name: str, size: int, at: int, piece: bytes) -> None:
+        """Say how much has arrived. The browser goes on from there, and asks with no piece meanwhile."""
         if new := upload != self._upload:
             self._upload, self._pieces, self._failure = upload, BytesIO(), ""
         path = None
-        if (new or piece) and self._pieces.tell() + self._pieces.write(piece) == size:
+        if (new or piece) and at == self._pieces.tell() and at + self._pieces.write(piece) == size:
             try:
                 path = _keep(self._pieces.getvalue(), Path(Path(name).name))
             except OSError as error:

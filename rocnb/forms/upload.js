@@ -24,7 +24,7 @@ function render({ model, el }) {
       let at = 0, failure;
       do {
         status.textContent = `Copying ${name}: ${Math.round((100 * at) / (size || 1))}%`;
-        ({ at, failure } = await sent({ upload, name, size }, await file.slice(at, at + PIECE).arrayBuffer()));
+        ({ at, failure } = await sent({ upload, name, size, at }, await file.slice(at, at + PIECE).arrayBuffer()));
         if (failure) return (status.textContent = failure);
       } while (at < size);
       status.textContent = "";
