@@ -23,10 +23,10 @@ class Reading(NamedTuple):
 
 
 def ask_if_readers(layout: Layout) -> None:
-    """Ask if most headings name readers, or if many columns share a rating scale."""
+    """Ask if most headings name readers, or if many columns share a rating scale. Two are simply compared."""
     options, columns = layout.options, [each.column for each in layout.results]
     names = [column.name for column in columns]
-    if len(names) < 2 or "reader" in layout.columns or layout.results[0].reader or layout.results[0].test:
+    if len(names) < 3 or "reader" in layout.columns or layout.results[0].reader or layout.results[0].test:
         return
     if options.given(["rule", "combine", "validation"]) or key(options.reference) in map(key, names):
         return  # only tests are spoken of in these ways
