@@ -21,7 +21,8 @@ class Field(ui.VBox):
 
     def __init__(self, name: str, box: Box, control: ui.Widget, changed: Changed) -> None:
         words = f'<div style="line-height: 1.3; padding-top: 6px">{escape(box.label)}</div>'
-        super().__init__([ui.HBox([ui.HTML(words, layout={"flex": "0 0 22em"}), control])])
+        self._row = ui.HBox([ui.HTML(words, layout={"flex": "0 0 22em"}), control])
+        super().__init__([self._row])
         self.add_class(f"rocnb-field-{name}")
         self.name, self.box, self.control, self._changed = name, box, control, changed
 
@@ -46,7 +47,7 @@ class Field(ui.VBox):
             self.value = [one for one in self.value if one != item] if isinstance(self.value, list) else ""
 
     def beneath(self, widgets: list[ui.Widget]) -> None:
-        self.children = [self.children[0], *widgets]
+        self.children = [self._row, *widgets]
 
     def words(self, value: str) -> str:
         """A value, as the field shows it."""
