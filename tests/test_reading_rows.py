@@ -564,3 +564,22 @@ def test_a_case_with_the_initials_na_is_read():
     names = [first + last for first in "LMNO" for last in "ABCDE"]
     rows = [(name, i % 2, test, i % 2 + i % 3) for i, name in enumerate(names) for test in ("CT", "MRI")]
     assert len(rocnb.read(pd.DataFrame(rows, columns=["case", "truth", "test", "score"])).truth) == 20
+
+
+def test_a_long_table_is_searched_for_subtotals_as_a_short_one_is(tmp_path):
+    rng, lines = np.random.default_rng(0), ["case,truth,score"]
+    for truth in (0, 1):
+        scores = rng.normal(5 + truth, size=60_000).round(1)
+        lines += [f"{truth * 60_000 + i + 1},{truth},{score}" for i, score in enumerate(scores)]
+        lines.append(f"Subtotal,{truth},{scores.sum():.1f}")
+    (tmp_path / "long.csv").write_text("\n".join(lines))
+    study = rocnb.read(tmp_path / "long.csv")
+    assert len(study.truth) == 120_000 and study.score.max() < 20
+
+
+def test_a_long_table_is_searched_for_counts_as_a_short_one_is(tmp_path):
+    rng = np.random.default_rng(0)
+    lines = [f"{truth},{i / 10},{rng.integers(1, 9)}" for truth in (0, 1) for i in range(12_000)]
+    (tmp_path / "long.csv").write_text("\n".join(["truth,score,tamaño", *lines]), encoding="utf-8")
+    with pytest.raises(rocnb.InputError, match="may count the cases in each row"):
+        rocnb.read(tmp_path / "long.csv")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -36,7 +37,7 @@ class Labels(NamedTuple):
 
     def among(self, names: Collection[str]) -> Flags:
         """Which cells have one of these labels."""
-        return np.isin(self.codes, [i for i, name in enumerate(self.names) if name in names])
+        return np.isin(self.codes, [i for i, name in enumerate(self.names) if name in names] if names else [])
 
     def of(self, chosen: Flags | Codes) -> pd.Categorical:
         return pd.Categorical.from_codes(self.codes[chosen], pd.Index(self.names, dtype=object))
@@ -116,13 +117,17 @@ class Column:
         return Labels(label[codes], names, respelt, spellings)
 
     def parsed(self) -> Numbers:
-        """The distinct cells as numbers."""
+        """The distinct cells as numbers, in a copy that the caller may change."""
+        return deepcopy(self._parsed)
+
+    @cached_property
+    def _parsed(self) -> Numbers:
         return numbers(self.distinct[1], separator=self.grid.separator)
 
     @property
     def numbers(self) -> Floats:
         """Each cell as a number, or nan."""
-        return self.parsed().values[self.distinct[0]]
+        return self._parsed.values[self.distinct[0]]
 
     def sample(self, most: int) -> Column:
         """Cells from all along the column."""

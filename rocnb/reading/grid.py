@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, reduce
+from functools import cache, cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -48,11 +48,12 @@ class Grid:
     encoding: str = ""  # of text that is not Unicode
     notes: tuple[str, ...] = ()
 
+    @cached_property
     def filled(self) -> Codes:
         """The rows that hold anything. Most are settled by their first cell."""
         empty = np.arange(len(self.cells))
         for column in self.cells.T:
-            empty = empty[[isinstance(cell, str) and not cell.strip() for cell in column[empty]]]
+            empty = empty[[isinstance(cell, str) and not cell.strip() for cell in column[empty].tolist()]]
         return np.delete(np.arange(len(self.cells)), empty)
 
     def texts(self, rows: Codes) -> list[Row]:

@@ -15,7 +15,7 @@ Tiers = dict[int, tuple[str, str]]  # column -> the heading that spans it, and i
 def likeness(grid: Grid, names: Iterable[str]) -> int:
     """How many of these names the likeliest header of the grid holds."""
     wanted = set(map(squash, names))
-    return max((_matches(row, wanted) for row in grid.texts(grid.filled()[:SEARCHED])), default=0)
+    return max((_matches(row, wanted) for row in grid.texts(grid.filled[:SEARCHED])), default=0)
 
 
 def find_header(top: list[Row], names: Iterable[str]) -> tuple[tuple[str, ...], Tiers, int, int]:

@@ -1,6 +1,7 @@
 """Rows among or under the data that sum up other rows: subtotals, means and the like, in any language."""
 
 import re
+from itertools import compress
 
 import numpy as np
 
@@ -14,8 +15,8 @@ from rocnb.reading.options import typed
 from rocnb.reading.table import Table
 from rocnb.text import count, quoted, were
 
-MOST_ROWS = 100_000  # a longer table was not laid out by hand
 MOST_SUSPECTS = 1000
+_LETTER, _WORD, _DIGIT = map(re.compile, (r"[^\W\d]", r"[^\W\d]{2}", r"\d"))
 
 
 def set_aside(layout: Layout) -> None:
@@ -25,7 +26,7 @@ def set_aside(layout: Layout) -> None:
     its value. One sign alone is never enough to drop a row.
     """
     table, truth = layout.table, layout.columns["truth"]
-    if len(table.rows) > MOST_ROWS or layout.options.no_counts:
+    if layout.options.no_counts:
         return
     results, naming = [each.column for each in layout.results], _naming_column(layout)
     alien = _alien(naming) if naming else np.zeros(len(truth), dtype=bool)
@@ -73,7 +74,7 @@ def set_aside(layout: Layout) -> None:
 
 def _apart(table: Table) -> Flags:
     """The last few rows, if an empty one divides them from the rest."""
-    filled = table.grid.filled()
+    filled = table.grid.filled
     after_gap = filled[1:][np.diff(filled) > 1]
     late = after_gap[after_gap >= max(table.rows[len(table.rows) // 2] + 1, table.rows[-SEARCHED:][0])]
     return table.rows >= late.min(initial=len(table.grid.cells))
@@ -81,9 +82,11 @@ def _apart(table: Table) -> Flags:
 
 def _worded(column: Column, named: Flags) -> Flags:
     """Short labels with a summary's word. One that a `named` case has is data, as "total PSA" is."""
+    if named.all():
+        return ~named
     codes, names = column.labels.codes, column.labels.names
-    sizes, theirs = np.bincount(codes + 1)[1:], set(np.unique(codes[named]).tolist())
-    rare = (name for i, name in enumerate(names) if i not in theirs and sizes[i] < len(column) / 2)
+    sizes, theirs = (np.bincount(some + 1, minlength=len(names) + 1)[1:] for some in (codes, codes[named]))
+    rare = filter(_LETTER.search, compress(names, ((theirs == 0) & (sizes < len(column) / 2)).tolist()))
     return column.labels.among({name for name in rare if name.count(" ") < 6 and hints.names_summary(name)})
 
 
@@ -102,11 +105,13 @@ def _naming_column(layout: Layout) -> Column | None:
 def _alien(column: Column) -> Flags:
     """Cells with words, where identifiers have digits and no more words than is usual."""
     names = column.labels.names
-    spaces = np.median([name.count(" ") for name in names or [""]])
-    unlike = (name for name in names if not re.search(r"\d", name) or name.count(" ") > spaces)
-    worded = (name for name in unlike if re.search(r"[^\W\d]{2}", name) and key(name) not in MISSING)
+    if not _WORD.search(" ".join(names)):
+        return np.zeros(len(column), dtype=bool)
+    spaces = np.median([name.count(" ") for name in names])
+    unlike = (name for name in names if name.count(" ") > spaces or not _DIGIT.search(name))
+    worded = (name for name in unlike if _WORD.search(name) and key(name) not in MISSING)
     return column.labels.among(
-        {name for name in worded if not re.search(r"\d", name) or hints.names_summary(name)}
+        {name for name in worded if not _DIGIT.search(name) or hints.names_summary(name)}
     )
 
 

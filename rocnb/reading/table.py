@@ -91,7 +91,7 @@ class Table:
 
 def find_table(grid: Grid, names: Iterable[str] = ()) -> Table:
     """The table in a grid. `names` are column names to expect, which tell the header from a title."""
-    filled = grid.filled()
+    filled = grid.filled
     if not len(filled):
         raise InputError("The file is empty.\nCheck that it was saved or exported in full.")
     top = grid.texts(filled[: 2 * SEARCHED])

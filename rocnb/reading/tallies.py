@@ -19,7 +19,6 @@ from rocnb.reading.options import Options, typed
 from rocnb.text import count, quoted, were
 
 RATING = (*NAMES["score"], "category", "grade", "confidence", "result", "test result", "bi-rads")
-MOST_ROWS = 20_000  # of a table that is searched for counts under any heading
 NONE = ("", "-")  # how a cross-table shows that no case had this rating
 _WITH_SHARE = re.compile(r"(\d[\d., ]*?) ?\([\d.,]+ ?%?\)")  # "12 (30%)"
 
@@ -118,8 +117,7 @@ def _frequency_column(layout: Layout) -> Tallies | None:
 def _likely_counts(layout: Layout) -> Column | None:
     """Patients often share their truth and results by chance, but the rows of a cross-table never do."""
     n = len(layout.table.rows)
-    searched = (column for column in layout.free if n <= MOST_ROWS or hints.names_count(column.name))
-    if "cluster" in layout.columns or not (free := list(filter(_could_count, searched))):
+    if "cluster" in layout.columns or not (free := list(filter(_could_count, layout.free))):
         return None
     used = pd.DataFrame(dict(enumerate(map(_codes, layout.used))))
     for column in sorted(free, key=lambda column: not hints.names_count(column.name)):
