@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from reporting import blocks, drawn, report_of, summary, text, undescribed, unexplained
+from reporting import blocks, drawn, report_of, short_and_true, summary, text, undescribed, unexplained
 from scipy import special, stats
 from support import expected, reference, refusal
-from test_summary_reports import sound
 
 import rocnb
 from rocnb.analysis.results import RATES
@@ -260,7 +259,9 @@ def test_numbered_judgements_under_another_heading_are_asked_about():
 
 def test_iqcode_has_all_that_its_review_needs():
     options = {"disease": "dementia", "noun": "participant", "prevalence": 0.3, "label": "rob_PS=Sampling"}
-    report = sound(report_of(reference("public/studies/iqcode.csv"), bias=DOMAINS, style="ama", **options))
+    report = short_and_true(
+        report_of(reference("public/studies/iqcode.csv"), bias=DOMAINS, style="ama", **options)
+    )
     names = {one.name for one in blocks(report, kind=Figure)}
     assert names == {"summary-roc", "paired-forest", "quadas-2", "quadas-2-by-study", "funnel"}
     main = text(report, main=True)
@@ -280,7 +281,7 @@ def test_the_quadas_bars_are_the_shares_of_the_studies():
 def test_labels_reach_a_reviews_tests_and_a_study_counts_once(tmp_path):
     frame = simulated(gain=1.5).drop([0, 1, 23])
     labels = ["CT=Tomography", "MRI=Resonance"]
-    report = sound(reported(frame, tmp_path, label=labels, reference="CT", disease="gout"))
+    report = short_and_true(reported(frame, tmp_path, label=labels, reference="CT", disease="gout"))
     assert "12 studies" in summary(report) and "9 studies that used both" in text(report, main=True)
     assert "CT" not in text(report) and "MRI" not in text(report) and "gout" in summary(report)
     assert report.results.get("summary_sensitivity", Versus("Resonance", "Tomography")).shown(0.95) == 1
@@ -305,7 +306,7 @@ def test_awkward_comparisons_are_explained(frame, said, tmp_path):
 @pytest.mark.parametrize(("own", "intervals"), [(0, "default"), (0, "conventional"), (0.7, "default")])
 def test_the_summary_subtracts_and_the_supplement_marks_what_is_quoted(own, intervals, tmp_path):
     frame = simulated(own=own, gain=1.2).drop([0, 1, 23])
-    report = sound(reported(frame, tmp_path, reference="CT", intervals=intervals))
+    report = short_and_true(reported(frame, tmp_path, reference="CT", intervals=intervals))
     said = summary(report)
     old, new = (float(re.search(rf"([\d.]+)% and [\d.]+% for {test}", said)[1]) for test in ("CT", "MRI"))
     gain, limits = re.search(r"sensitivity of MRI was higher by ([\d.]+) .*?CI (.*?)\)", said).groups()
