@@ -156,6 +156,21 @@ def test_a_yes_no_test_beside_a_score_is_called_understated_but_not_unmeasured(t
     assert "understates" in summary(found) and "not measured" not in text(found)
 
 
+def test_a_yes_no_test_that_lies_on_a_curve_is_not_called_worse_than_it(tmp_path):
+    truth = np.arange(600) % 2
+    marker = np.random.default_rng(1).normal(1.5 * truth)
+    frame = pd.DataFrame({"truth": truth, "marker": marker, "call": 1 * (marker >= 0.75)})
+    frame.to_csv(path := tmp_path / "data.csv", index=False)
+    tests = {"score": ["marker", "call"]}
+    assert "difference of" not in text(report(path, **tests))
+    at_cutoff = report(path, threshold=["marker=0.75"], **tests)
+    assert at_cutoff.question.primary == ("sensitivity", "specificity")
+    study = rocnb.read(path, **tests)
+    quoted, *listed = rocnb.compare(study).to_frame().query("test == 'call - marker'").estimate
+    usual = rocnb.compare(study, intervals="conventional").get("auc", "call - marker")
+    assert np.isnan(quoted) and usual.p < 0.001 and set(listed) == {usual.value}
+
+
 def test_worded_ratings_keep_their_words():
     options = {"truth": "disease", "score": "rating", "order": ORDER, "threshold": "equivocal"}
     found = report("awkward/ordinal_text.csv", **options, prevalence=0.05)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rocnb.analysis.comparisons import quoted_first
+from rocnb.analysis.comparisons import comparable_areas, quoted_first
 from rocnb.analysis.corrections import CROSS_VALIDATED, Corrections, unvalidated
 from rocnb.analysis.results import Results, Row, row
 from rocnb.analysis.samples import ONE_CLASS, OneReader, Pair, Sample, samples, with_controls
@@ -45,7 +45,7 @@ def compare_tests(study: Study, *, level: float = 0.95) -> Results:
 
 def _overall(study: Study) -> list[Row]:
     """One test of three or more AUCs, in the cases with every result, if there are enough of them."""
-    if len(study.tests) < 3:
+    if len(study.tests) < 3 or not comparable_areas(study, study.tests):
         return []
     complete = np.bincount(study.case) == len(study.tests)
     each = [Sample.of(study, test) for test in study.tests]
@@ -107,6 +107,10 @@ class _Areas(OneReader):
     corrections: Corrections | None
     resampled: Callable[[Sequence[Sample]], Floats] | None
     own: dict[tuple[str, Name], list[Row]] = field(default_factory=dict)
+
+    @property
+    def is_area(self) -> bool:
+        return True
 
     def of_test(self, test: str) -> list[Row]:
         return self.own[test, self.group]

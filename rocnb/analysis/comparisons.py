@@ -19,6 +19,7 @@ from rocnb.study import Counts, Study
 from rocnb.text import Name, Versus, share
 
 HOLM = Note(methods="Multiple comparisons were adjusted for by Holm’s method (Holm, 1979).")
+UNLIKE = Note("only one of the two has a curve")
 _INDEPENDENT_GROUPS = Note(
     "Wald test between independent groups", "Independent groups were compared by a Wald test."
 )
@@ -32,13 +33,20 @@ def contrasts(names: tuple[str, ...]) -> list[Versus]:
     return pairs if len(names) <= _ALL_PAIRS_UP_TO else pairs[: len(names) - 1]
 
 
+def comparable_areas(study: Study, tests: Iterable[str]) -> bool:
+    """A yes/no test's point encloses less than the curve that it lies on, though pROC compares them."""
+    return study.conventional or len(set(map(study.is_yes_no, tests))) == 1
+
+
 def from_reference(study: Study) -> list[Versus]:
     return [Versus(new, study.reference) for new in study.tests[1:]]
 
 
 def between_tests(results: Results, study: Study, measure: str) -> list[Row]:
     """The default row of each difference between tests that the results hold."""
-    return [one for pair in contrasts(study.tests) if (one := results.find(measure, pair))]
+    return [
+        one for pair in contrasts(study.tests) if (one := results.find(measure, pair)) and not one.has(UNLIKE)
+    ]
 
 
 def main_test(study: Study) -> Name:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import chain, product
 from typing import Self
 
-from rocnb.analysis.comparisons import contrasts, with_holm
-from rocnb.analysis.results import Row, grouped
+from rocnb.analysis.comparisons import UNLIKE, comparable_areas, contrasts, with_holm
+from rocnb.analysis.results import Row, grouped, row
+from rocnb.stats.estimate import Estimate
 from rocnb.study import Study
 from rocnb.text import Name, Versus
 
@@ -35,6 +36,13 @@ class Inference(ABC):
     def between_groups(self, name: Name, within: Sequence[Row]) -> Iterable[Row]:
         """How a test's value, or a difference between tests, varies. `within` has its rows in the groups."""
 
+    @property
+    def is_area(self) -> bool:
+        return False
+
+    def alike(self, *tests: str) -> bool:
+        return not self.is_area or comparable_areas(self.study, tests)
+
     def of_all_tests(self) -> Iterable[Row]:
         return ()
 
@@ -47,8 +55,19 @@ class Inference(ABC):
     def of_tests(self) -> list[Row]:
         """Each test, and the comparisons between them as one family."""
         own = [one for test in self.study.tests for one in self.of_test(test)]
-        compared = chain.from_iterable(map(self.of_pair, contrasts(self.study.tests)))
-        return [*own, *self.of_all_tests(), *with_holm(compared)]
+        compared = chain.from_iterable(map(self._if_fair, contrasts(self.study.tests)))
+        overall = self.of_all_tests() if self.alike(*self.study.tests) else ()
+        return [*own, *overall, *with_holm(compared)]
+
+    def _if_fair(self, tests: Versus) -> list[Row]:
+        """An unfair difference is not quoted, but is still listed."""
+        rows = list(self.of_pair(tests))
+        if rows and not self.alike(*tests):
+            first, missing = rows[0], Estimate.missing("").noting(UNLIKE)
+            rows.insert(
+                0, row(first.measure, missing, n=first.n, test=tests, group=self.group, **first.setting)
+            )
+        return rows
 
     def rows(self) -> tuple[Row, ...]:
         """The whole study, each reader, each group, and how the groups differ."""

@@ -164,12 +164,12 @@ class _Analysis(Inference):
         plain = difference(value, se, _OWN, level=self.level)
         if isinstance(name, Versus):
             estimates = floored(plain, 0)
-            if not self._is_area:
+            if not self.is_area:
                 rate = "sensitivity" if True in classes(self.metric) else "specificity"
                 _, (paired, *_) = Pair.of(each[0], each[1], name).rates(rate, (1, 1), self.level)
                 estimates.insert(0, paired.noting("this reader only"))
             estimates = quoted_first(study, estimates)
-        elif self.own_interval and not (study.conventional and self._is_area):
+        elif self.own_interval and not (study.conventional and self.is_area):
             estimates = [self.own_interval(each[0])]
         else:
             estimates = self._bounded(plain, cases)[:1]
@@ -248,7 +248,7 @@ class _Analysis(Inference):
         if self.held_fixed != "cases":
             differing = panel.discordant(self.study, self.metric, new, reference)
             default = few_discordant(default, differing)
-            if self._is_area:
+            if self.is_area:
                 default = self._on_few(default, self._fewest)
             else:
                 least = least_error(len(cases))
@@ -298,7 +298,7 @@ class _Analysis(Inference):
         return [panel.independent(self.study, cases[truth == diseased]) for diseased in classes(self.metric)]
 
     @property
-    def _is_area(self) -> bool:
+    def is_area(self) -> bool:
         return len(classes(self.metric)) == 2
 
     def _row(self, estimate: Estimate, cases: Ints, test: Name, reader: str = "") -> Row:

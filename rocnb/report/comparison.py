@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from rocnb.analysis.accuracy import EVERY_RESULT
-from rocnb.analysis.comparisons import between_tests
+from rocnb.analysis.comparisons import between_tests, comparable_areas
 from rocnb.analysis.readers import USED_BOTH
 from rocnb.analysis.results import RATES, Results, Row
 from rocnb.measures import about
@@ -53,14 +53,16 @@ def headline(study: Study, results: Results, measure: str, *, margin: bool = Fal
     elif outcome and one.denial(level):
         outcome = ", which a more cautious analysis did not confirm"
     if len(study.tests) > 2:
-        best = max((own for test in study.tests if (own := results.find(measure, test))), key=_size)
+        rivals = [study.reference, *(each.sides[0] for each in found)]
+        best = max((results.get(measure, test) for test in rivals), key=_size)
+        opening = "The" if len(rivals) == len(study.tests) else "Of the tests compared, the"
         pair = f"Its difference from {named(study.reference)} was"
         if best.test != one.sides[0]:
             pair = f"The next best, {named(one.sides[0])}, differed by"
         if where := _basis(results, one):
             pair = f"{capital(where)}{pair[0].lower()}{pair[1:]}"
         return (
-            f"The {_noun(study, best, brief=True)} was highest for {named(best.test)}, at "
+            f"{opening} {_noun(study, best, brief=True)} was highest for {named(best.test)}, at "
             f"{point(best) if measure in RATES else stated(best, level)}. {pair} "
             f"{difference(one, level)}{outcome}."
         )
@@ -167,11 +169,13 @@ def yes_no_auc(study: Study, *, brief: bool = False) -> str:
         return "The AUC of a yes/no result is only the mean of its sensitivity and specificity."
     if not yes_no:
         return ""
+    which = f"a yes/no result ({listing(yes_no, most=1)})"
+    apart = "" if comparable_areas(study, study.tests) else ", so no such comparison was made"
     if brief:
-        return f"Beside a whole curve, the AUC understates a yes/no result ({listing(yes_no, most=1)})."
+        return f"Beside a whole curve, the AUC understates {which}{apart}."
     return (
-        f"The AUC of a yes/no result ({listing(yes_no, most=1)}) is only the mean of its sensitivity and "
-        "specificity, which understates it beside a test that has a whole curve."
+        f"The AUC of {which} is only the mean of its sensitivity and specificity. That understates it beside "
+        f"a test with a whole curve{apart}."
     )
 
 

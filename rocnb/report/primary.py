@@ -34,7 +34,9 @@ def primary_measures(study: Study | Counts, settings: Settings, template: str) -
     else:
         _refuse_for_one_reader(study, settings, all(yes_no))
     if settings.primary is None:
-        return RATES if all(yes_no) or (several and any(yes_no) and has_calls(study)) else ("auc",)
+        # One reader's two curves can be compared with each other, whatever stands beside them.
+        by_rates = any(yes_no) and has_calls(study) and (several or yes_no.count(False) < 2)
+        return RATES if by_rates else ("auc",)
     for need in about(settings.primary).needs or ():
         if not _met(need, study, settings):
             raise InputError(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rocnb.analysis.accuracy import bootstrap_aucs
-from rocnb.analysis.comparisons import main_test
+from rocnb.analysis.comparisons import comparable_areas, main_test
 from rocnb.analysis.panel import has_calls, held_fixed
 from rocnb.analysis.results import Results
 from rocnb.plots import reader_study
@@ -29,6 +29,9 @@ _NO_POINT = (
     "Ratings give no single operating point. State the cut-off that was chosen in advance, with "
     "--threshold, to add sensitivity and specificity."
 )
+_NO_CUTOFF = (
+    "To compare a yes/no result with a score, state the score’s cut-off, chosen in advance, with --threshold."
+)
 
 
 def section(question: Question) -> Section:
@@ -41,6 +44,8 @@ def section(question: Question) -> Section:
         more += [_each_reader(study)] if len(study.tests) > 1 or not primary else []
         more.append(Paragraph("" if has_calls(study) else _NO_POINT, "note"))
     remarks = paragraph(comparison.yes_no_auc(study), _separation(study, results))
+    if not (comparable_areas(study, study.tests) or has_calls(study)):
+        more.append(Paragraph(_NO_CUTOFF, "note"))
     found = area_section(question, results, "auc", remarks=remarks, more=more, asked=study.has_curve)
     return replace(
         found,
@@ -88,7 +93,7 @@ def described(question: Question, results: Results, measure: str) -> str:
     said += comparison.compared(
         study, results, [measure], margin=margin, primary=question.primary == (measure,)
     )
-    if primary and len(study.tests) == 2:
+    if primary and len(study.tests) == 2 and comparable_areas(study, study.tests):
         said.append(comparison.by_reader(results, measure, main_test(study), *map(named, study.tests[::-1])))
     return paragraph(*said)
 
