@@ -164,6 +164,20 @@ def test_crossing_curves_are_found_and_weaving_ones_are_not():
     assert not verdict(two_tests(truth, wide, alike)).get("crossing_specificity").exists
 
 
+def test_copies_of_a_patient_are_no_evidence_that_curves_cross():
+    def crossed(seed, **options):
+        rng, truth = np.random.default_rng(seed), np.arange(60) % 2
+        frame = pd.DataFrame({"truth": truth, "A": rng.normal(truth), "B": rng.normal(truth)})
+        copies = frame.loc[frame.index.repeat(20)].rename_axis("family").reset_index()
+        study = rocnb.read(
+            copies if options else copies.drop(columns="family"), score=["A", "B"], count="none", **options
+        )
+        return verdict(study).get("crossing_specificity").exists
+
+    assert sum(map(crossed, range(8))) >= 3
+    assert not any(crossed(seed, cluster="family") for seed in range(8))
+
+
 @pytest.mark.parametrize(
     ("other", "se", "outcome"),
     [

@@ -8,9 +8,10 @@ import numpy as np
 
 from rocnb.analysis.fits import Cell
 from rocnb.analysis.results import Results, Row, row
+from rocnb.stats.band import band
 from rocnb.stats.crossing import crossing
 from rocnb.stats.curve import Curve
-from rocnb.stats.estimate import Estimate
+from rocnb.stats.estimate import Estimate, Floats
 from rocnb.stats.extrapolation import MUCH_UNDETERMINED, extrapolated_share, undetermined_area
 from rocnb.stats.fit import Fit
 from rocnb.stats.goodness_of_fit import goodness_of_fit
@@ -55,9 +56,20 @@ class Diagnostics(Results):
 
 
 def diagnose(
-    fits: Mapping[Cell, Sequence[Fit]], pairs: Sequence[tuple[str, ...]], *, level: float, clustered: bool
+    fits: Mapping[Cell, Sequence[Fit]],
+    pairs: Sequence[tuple[str, ...]],
+    *,
+    level: float,
+    clusters: Mapping[Curve, tuple[float, float]],
 ) -> Diagnostics:
-    """From each curve's fits, and the pairs of tests to compare, the new one first."""
+    """From each curve's fits, and the pairs of tests to compare, the new one first.
+
+    `clusters` has each curve's design effects, if the cases are clustered.
+    """
+
+    def banded(curve: Curve, specificity: Floats) -> tuple[Floats, Floats, Floats]:
+        return band(curve, specificity, level=level, design_effects=clusters.get(curve, (1, 1)))
+
     rows: list[Row] = []
     for test in dict.fromkeys(test for test, _ in fits):
         own = {reader: both for (name, reader), both in fits.items() if name == test}
@@ -65,7 +77,10 @@ def diagnose(
         if "" not in own:
             rows += map(_mean, zip(*observed, strict=True))
         for (reader, both), measured in zip(own.items(), observed, strict=True):
-            rows += [*measured, *(one for fitted in both for one in _fitted(fitted, test, reader, clustered))]
+            rows += [
+                *measured,
+                *(one for fitted in both for one in _fitted(fitted, test, reader, bool(clusters))),
+            ]
     each = Diagnostics(tuple(rows), fits=fits)
     for new, reference in pairs:
         gap = max(
@@ -75,7 +90,7 @@ def diagnose(
         between = {
             "last_point_gap": Estimate(gap, method="the larger of the gaps in sensitivity and specificity"),
             "crossing_specificity": _if_any(
-                crossing(each.curves(new), each.curves(reference), level=level),
+                crossing(each.curves(new), each.curves(reference), banded),
                 "where the empirical curves cross",
                 "the curves do not clearly cross",
             ),

@@ -14,7 +14,9 @@ from rocnb.analysis.net_benefit import net_benefit
 from rocnb.analysis.panel import has_calls, held_fixed, panel
 from rocnb.analysis.partial_auc import partial_aucs
 from rocnb.analysis.results import Results, Row, defaults, row
+from rocnb.analysis.samples import Sample
 from rocnb.stats.agreement import Agreement, of_areas, of_differences
+from rocnb.stats.curve import Curve
 from rocnb.stats.estimate import Estimate
 from rocnb.stats.fit import MODELS, Fit
 from rocnb.stats.partial_auc import USUAL_RANGE
@@ -115,16 +117,21 @@ def verdict(
 
     fits: dict[Cell, list[Fit]] = {}
     rows: list[Row] = []
+    clusters: dict[Curve, tuple[float, float]] = {}
     for one in dict.fromkeys([*main, *alone]):
         # Beside the readers an algorithm is repeated for each of them, so its own rows come from `alone`.
         repeated = () if one in alone else study.algorithms
         cells = [cell for cell in one.fitted[0].fits if cell[0] not in repeated]
         fits |= {cell: [found.fits[cell] for found in one.fitted] for cell in cells}
+        if study.cluster is not None:
+            clusters |= {
+                fits[cell][0].curve: Sample.of(one.study, *cell).design_effects(level) for cell in cells
+            }
         rows += [
             each for each in one.results if each.test not in repeated and (each.measure != "auc" or not alone)
         ]
     pairs = [one.tests for one in comparisons if len(one.tests) > 1]
-    diagnostics = diagnose(fits, pairs, level=level, clustered=study.cluster is not None)
+    diagnostics = diagnose(fits, pairs, level=level, clusters=clusters)
     return Verdict(
         (*rows, *diagnostics),
         level=level,

@@ -1,11 +1,10 @@
 """Whether two ROC curves cross by more than chance would make them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import nan
 
 import numpy as np
 
-from rocnb.stats.band import band
 from rocnb.stats.curve import Curve
 from rocnb.stats.estimate import Floats
 
@@ -13,7 +12,11 @@ _LEAST_LEAD = 0.05  # in sensitivity
 _STEPS = 100
 
 
-def crossing(first: Sequence[Curve], second: Sequence[Curve], *, level: float = 0.95) -> float:
+def crossing(
+    first: Sequence[Curve],
+    second: Sequence[Curve],
+    banded: Callable[[Curve, Floats], tuple[Floats, Floats, Floats]],
+) -> float:
     """The specificity at which two tests' curves cross, each averaged over its readers; nan if they do not.
 
     Any two similar curves weave about each other, so each must somewhere lead by a useful margin, and lie
@@ -29,7 +32,7 @@ def crossing(first: Sequence[Curve], second: Sequence[Curve], *, level: float = 
     rates = np.unique(np.concatenate([np.linspace(firsts.max(), lasts.min(), _STEPS + 1), *rated]))
     rates = rates[(rates > 0) & (rates >= firsts.max()) & (rates <= lasts.min())]
     (one, _, one_high, one_next), (other, _, other_high, other_next) = (
-        np.mean([(*band(curve, 1 - rates, level=level), _next_point(curve, rates)) for curve in each], axis=0)
+        np.mean([(*banded(curve, 1 - rates), _next_point(curve, rates)) for curve in each], axis=0)
         for each in (first, second)
     )
     lead = one - other
