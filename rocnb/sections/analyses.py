@@ -1,5 +1,7 @@
 """The analyses that several topics rest on. Each is run once for a report."""
 
+from typing import TYPE_CHECKING
+
 from rocnb.analysis.algorithms import on_common_cases
 from rocnb.analysis.compare import compare, compare_calls, predictive_values
 from rocnb.analysis.cutoffs import Cutoffs, choose_cutoffs
@@ -9,12 +11,14 @@ from rocnb.analysis.operating_points import OperatingPoints, at_cutoffs
 from rocnb.analysis.panel import has_calls
 from rocnb.analysis.partial_auc import MEASURES, partial_aucs
 from rocnb.analysis.results import RATES, Results
-from rocnb.analysis.verdict import Verdict, verdict
 from rocnb.analysis.versus_readers import VersusReaders, versus_readers
 from rocnb.errors import InputError
 from rocnb.measures import about
 from rocnb.report.question import Question, once
 from rocnb.study import Study
+
+if TYPE_CHECKING:
+    from rocnb.analysis.verdict import Verdict
 
 
 @once
@@ -73,7 +77,9 @@ def gain(question: Question) -> NetBenefit | None:
 
 
 @once
-def checked(question: Question) -> Verdict:
+def checked(question: Question) -> "Verdict":
+    from rocnb.analysis.verdict import verdict  # slow to load, and reviews fit no such curves
+
     study, settings = question.study, question.settings
     if study.algorithms:
         return verdict(on_common_cases(study), primary=question.primary[0], **question.model)

@@ -5,16 +5,13 @@ from dataclasses import replace
 from rocnb.analysis.partial_auc import MEASURES
 from rocnb.analysis.results import RATES, Results
 from rocnb.analysis.versus_readers import difference_name
-from rocnb.plots.accuracy import MOST_PANELS, by_group
 from rocnb.report import subgroups
-from rocnb.report.blocks import Block, Figure, Paragraph, Table
+from rocnb.report.blocks import Block, Paragraph, Table
 from rocnb.report.question import Question
 from rocnb.report.section import Section
 from rocnb.report.tables import table
 from rocnb.report.words import MOST_NAMED, cell, heading, title
-from rocnb.sections import analyses, cutoffs, operating_points
-from rocnb.sections.curves import curves
-from rocnb.sections.subgroups import summary
+from rocnb.sections import analyses
 from rocnb.stats.notes import Note
 from rocnb.study import Study
 from rocnb.text import NOT_ESTIMABLE, Versus, ci, count, in_quotes, listing
@@ -28,6 +25,8 @@ _READERS = Note(methods="The model was fitted within each group, and groups were
 def section(question: Question) -> Section | None:
     """Fitted areas are not given by group. Net benefit and stages have sections of their own."""
     if question.template == "summary":
+        from rocnb.sections.subgroups import summary  # so that no report loads another kind's figures
+
         return summary.section(question)
     if not question.study.groups:
         return None
@@ -83,7 +82,9 @@ def _of_tests(question: Question) -> Section | None:
     tables = subgroups.tables(study, results, measures, leading)
     blocks += [*(_overview(study, results, leading[0]) if all(one.fold for one in tables) else []), *tables]
     if not question.has_readers:
-        blocks += _at_cutoffs(question)
+        from rocnb.sections.subgroups.one_reader import at_cutoffs
+
+        blocks += at_cutoffs(question)
     return Section(
         TITLE,
         blocks,
@@ -106,23 +107,3 @@ def _overview(study: Study, results: Results, measure: str) -> list[Table]:
     note = f"Values are followed by the {ci(results.level)}. A dash means too few results."
     found = table(f"{title(measure)} in each group.", lines, note=note)
     return [one for one in found if not one.fold]
-
-
-def _at_cutoffs(question: Question) -> list[Block]:
-    study, points, chosen = question.study, analyses.points(question), analyses.chosen(question)
-    caption = f"{'ROC curves' if study.has_curve else 'Sensitivity and specificity'} in each group"
-    if max(len(study.groups), len(study.tests)) > MOST_PANELS:
-        caption += f", for the first {MOST_PANELS} groups and tests"
-    # A group such as a stage may hold only the diseased, and so have no curve.
-    drawn = any(group in study.groups[:MOST_PANELS] for _, group in curves(question))
-    figures = (
-        [Figure("groups", f"{caption}.", by_group(study, curves(question), points), fold=True)]
-        if drawn
-        else []
-    )
-    return [
-        *figures,
-        *(operating_points.measures(study, points, study.groups) if points.points else []),
-        *cutoffs.best(study, chosen, study.groups),
-        *cutoffs.at_targets(study, chosen, study.groups),
-    ]
