@@ -85,10 +85,15 @@ def test_from_a_large_workbook_to_word_and_a_live_report_and_back_another_day(be
     fill(page, "threshold", "marker=11; assay=11")  # two tests with cut-offs get the sliders of net benefit
     fill(page, "output", str(tmp_path / "outside the course"))
 
-    for disease in ("relapse", "sepsis"):
+    for disease, box in {"relapse": "prevalence", "sepsis": "weight"}.items():
         fill(page, "disease", disease)
         expect(form.locator("code")).to_contain_text(disease, **SLOW)
-        form.get_by_role("button", name="Make the report").click()
+        # Straight from a box to the button, which moves down in mid-click as a line is added above it.
+        form.locator(f".rocnb-field-{box} input").fill("0.3")
+        form.get_by_role("button", name="Make the report").hover()
+        page.mouse.down()
+        expect(form.locator("code")).to_contain_text(f"--{box}", **SLOW)
+        page.mouse.up()
         with page.context.expect_page() as tab:
             form.get_by_role("link", name="Open the report").click()
         expect(tab.value.locator("body")).to_contain_text(disease)

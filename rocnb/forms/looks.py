@@ -15,6 +15,8 @@ _STYLE = """<style>
 .rocnb-form .warning { padding-left: .7em; border-left: 4px solid #b45309 }
 .rocnb-form a { color: var(--jp-content-link-color); text-decoration: underline }
 .rocnb-form .widget-button { border: 1px solid var(--jp-border-color1); border-radius: 4px }
+/* Leaving a box updates the form, which can move a button from under a click that has begun. */
+.rocnb-form .widget-button:active::after { content: ""; position: fixed; inset: 0; z-index: 9 }
 </style>"""
 
 
