@@ -158,7 +158,7 @@ def test_a_double_click_downloads_the_word_file_and_opens_a_live_report(begin, s
 
 
 def test_the_extensions_address_changes_with_it_since_browsers_keep_it_for_a_year():
-    folder = ROOT / "jupyter" / "labextensions" / "rocnb"
+    folder = ROOT / "rocnb" / "jupyter" / "labextensions" / "rocnb"
     address = json.loads((folder / "package.json").read_bytes())["jupyterlab"]["_build"]["load"]
     name, _, mark = address.partition("?v=")
     assert mark == sha256((folder / name).read_text(encoding="utf-8").encode()).hexdigest()[:8]
