@@ -236,8 +236,10 @@ def test_subtotals_and_a_summary_beside_the_data(tmp_path):
         STUDY.groupby("truth").score.mean().to_excel(book, startcol=5)
     assert same(rocnb.read(path))
     means = STUDY.groupby("truth").score.mean().reset_index().to_csv(index=False, header=False)
-    (path := tmp_path / "a.csv").write_text(STUDY[["truth", "score"]].to_csv(index=False) + "\n" + means)
-    assert "2 rows, starting at row 43" in refusal(path)
+    lines = [*STUDY[["truth", "score"]].to_csv(index=False).splitlines(), "", *means.splitlines()]
+    for ending, row in ("\n", 43), ("\r\r\n", 85):  # the second is a common slip of scripts on Windows
+        (path := tmp_path / "a.csv").write_text(ending.join(lines), newline="")
+        assert f"2 rows, starting at row {row}" in refusal(path)
 
 
 ROWS = [list(STUDY.columns), *STUDY.astype(object).to_numpy().tolist()]

@@ -10,6 +10,7 @@ import numpy as np
 from rocnb.indexing import Codes
 from rocnb.reading import hints
 from rocnb.reading.cells import MISSING, TOTAL, key
+from rocnb.reading.column import Flags
 from rocnb.reading.grid import SEARCHED, Grid, Row
 from rocnb.reading.numbers import is_number
 
@@ -27,18 +28,24 @@ def is_units(row: Row, body: list[Row]) -> bool:
     return any(row[i] == "-" or key(row[i]) not in MISSING for i in _numeric(body))
 
 
+def gaps_between(rows: Codes) -> Flags:
+    """Whether each row is set apart from the next. A script on Windows may leave a blank after every one."""
+    steps = np.diff(rows)
+    return steps > steps.min(initial=2)
+
+
 def count_footer(grid: Grid, rows: Codes) -> int:
     """How many of the last rows are totals or notes. It works upwards until it meets data."""
     tail = grid.texts(rows[-2 * SEARCHED :])
     body = grid.texts(rows[: min(SEARCHED, (len(rows) + 1) // 2)])
-    numeric = _numeric(body)
+    numeric, gaps = _numeric(body), gaps_between(rows)
     footer = 0
     in_doubt = False  # the rows passed are data with gaps, unless they are a legend under its own heading
     for n in range(1, min(SEARCHED, len(rows) - 1) + 1):
         row, above = tail[-n], body[: len(rows) - n] + tail[:-n]
         start = next((i for i, cell in enumerate(row) if cell), 0)
         label = key(row[start])
-        after_gap = rows[-n] - rows[-n - 1] > 1
+        after_gap = gaps[-n]
         new_label = not is_number(label) and all(key(other[start]) != label for other in above)
         like_data = all(row[i] for i in numeric) and any(is_number(row[i]) for i in numeric)
         if new_label and _STATISTIC.fullmatch(label) and like_data and not after_gap:

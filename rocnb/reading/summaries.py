@@ -10,6 +10,7 @@ from rocnb.reading.cells import MISSING, key
 from rocnb.reading.column import Column, Flags
 from rocnb.reading.grid import SEARCHED
 from rocnb.reading.layout import Layout
+from rocnb.reading.margins import gaps_between
 from rocnb.reading.numbers import Floats, denoised
 from rocnb.reading.options import typed
 from rocnb.reading.table import Table
@@ -75,7 +76,7 @@ def set_aside(layout: Layout) -> None:
 def _apart(table: Table) -> Flags:
     """The last few rows, if an empty one divides them from the rest."""
     filled = table.grid.filled
-    after_gap = filled[1:][np.diff(filled) > 1]
+    after_gap = filled[1:][gaps_between(filled)]
     late = after_gap[after_gap >= max(table.rows[len(table.rows) // 2] + 1, table.rows[-SEARCHED:][0])]
     return table.rows >= late.min(initial=len(table.grid.cells))
 
