@@ -14,14 +14,13 @@ import pytest
 from support import ROOT
 from test_public_names import NAMES, PUBLIC, used
 
-from rocnb import InputError, sections
+from rocnb import InputError
 from rocnb.course.coursework import assignment
 from rocnb.course.coursework.assignment import Assignment
 from rocnb.course.coursework.key import Key
 from rocnb.course.coursework.marking import mark_work
 from rocnb.course.coursework.setting import set_work
 from rocnb.course.learn import copy_course
-from rocnb.report import templates
 
 FIXTURES = ROOT / "tests" / "fixtures"
 FOLDERS = sorted(path.parent for path in FIXTURES.glob("coursework-*/late.json"))
@@ -58,25 +57,6 @@ def edit(path, old, new):
 def marks(folder):
     book = pd.read_csv(folder / "marks" / "gradebook.csv", dtype=str, keep_default_na=False)
     return book.filter(regex=r"^(id|q\d.*|total|comment)$").head(2).to_dict("records")
-
-
-# The topics that the templates of 0.4.0 add, and whose names today's do not use.
-@pytest.mark.parametrize(
-    ("template", "then", "now"),
-    [
-        ("algorithm", "algorithm_calibration algorithm_subgroups", "calibration subgroups"),
-        ("summary", "summary_groups", "subgroups"),
-        (
-            "findings",
-            "findings_cases findings_calibration findings_subgroups findings_agreement",
-            "participants calibration subgroups agreement",
-        ),
-    ],
-)
-def test_a_stored_report_notebook_adds_the_same_topics(template, then, now):
-    for old, new in zip(then.split(), now.split(), strict=True):
-        assert getattr(sections, old) is getattr(sections, new)
-        assert f"report.add(sections.{new})" in templates.path(template).read_text(encoding="utf-8")
 
 
 @each_folder

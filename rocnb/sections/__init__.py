@@ -4,21 +4,9 @@ from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
 
-# The same topics, as the notebooks in report folders from 0.4.0 name them.
-_SPELLINGS = {
-    "algorithm_calibration": "calibration",
-    "algorithm_subgroups": "subgroups",
-    "findings_agreement": "agreement",
-    "findings_calibration": "calibration",
-    "findings_cases": "participants",
-    "findings_subgroups": "subgroups",
-    "summary_groups": "subgroups",
-}
-
 
 def __getattr__(name: str) -> ModuleType:
     """A topic is loaded when a template first uses it, so a new module needs no listing here."""
-    name = _SPELLINGS.get(name, name)
     if name.startswith("_") or not find_spec(f"{__name__}.{name}"):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return import_module(f"{__name__}.{name}")
