@@ -253,7 +253,8 @@ def test_extreme_numbers_end_in_findings_or_a_refusal(numbers):
     assert not re.search(r"\b(nan|inf|None)\b", text)
 
 
-def test_the_form_uses_only_the_boxes_in_view():
+def test_the_form_uses_only_the_boxes_in_view(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     form = CheckForm()
     for name, (_, example) in BOXES.items():
         form.fields[name].value = example

@@ -323,3 +323,12 @@ def test_the_plans_form_asks_how_to_read_a_pilot():
     form.fields["truth"].value, form.fields["score"].value = "biopsy", "old; new"
     found = rocnb.plan(pilot="pilot.csv", difference=0.05, truth="biopsy", score=["old", "new"])
     assert repr(next(iter(found.sections.values()))[0]) in said(form.result)
+
+
+def test_a_plan_reopens_as_it_was_left():
+    form = PlanForm()
+    form.kind.value = "Compare two tests"
+    form.fields["auc"].value, form.fields["difference"].value = "0.8", "0.05"
+    again = PlanForm()
+    assert again.kind.value == "Compare two tests" and again.result.value == form.result.value
+    assert "You did not give" in again.result.value and "--correlation" not in again.result.value

@@ -154,6 +154,10 @@ def test_a_double_click_downloads_the_word_file_and_opens_a_live_report(begin, s
         expect(tab.value.locator("body")).to_have_text(edition, use_inner_text=True)
         tab.value.close()
         expect(page.locator("#jp-main-dock-panel").get_by_role("tab", name="report.")).to_have_count(0)
+    (folder / "figure.tiff").write_bytes(b"II*\0")
+    with page.expect_download(timeout=60_000) as saved:
+        files.get_by_text("figure.tiff").dblclick(timeout=60_000)
+    assert saved.value.suggested_filename == "figure.tiff"
     expect(page.get_by_role("dialog")).to_have_count(0)
 
 

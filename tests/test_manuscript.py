@@ -220,3 +220,15 @@ def test_the_users_own_words_keep_their_spelling(tmp_path):
         own for own in ("colour_score", "grey zone", "generalised oedema", "Centre") if own not in said
     ]
     assert "cutoff" in said and not re.search("color|gray zone|generalized|Center", said)
+
+
+def test_notes_on_the_reading_keep_their_sense_and_hide_a_renamed_reader(tmp_path):
+    rng, truth = np.random.default_rng(0), np.arange(40) % 2
+    lines = ["truth,Dr Adams,Dr Baker,Dr Chen"]
+    for i, ill in enumerate(truth):
+        label = ["benign", "malignant"][ill]
+        lines.append(",".join([label.upper() if i == 3 else label, *map(str, rng.integers(1, 5, 3) + ill)]))
+    (tmp_path / "reads.csv").write_text("\n".join(lines))
+    found = report_of(tmp_path / "reads.csv", wide="{reader}", noun="patient", label=["Dr Adams=Reader 1"])
+    said = repr(found.laid_out())
+    assert "letter case" in said and "“Reader 1”" in said and "Adams" not in said

@@ -1,4 +1,4 @@
-"""What was last chosen for each data file, kept in its folder so that the form reopens as it was left."""
+"""The last choices, by form or data file, kept in the folder so that a form reopens as it was left."""
 
 import json
 from contextlib import suppress

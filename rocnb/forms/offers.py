@@ -119,7 +119,7 @@ def offer(table: Table, fields: Fields) -> None:
     results = [name for name in dict.fromkeys(scores) if name != "score"]
     others = [one for name in ("describe", "log", "bias") for one in fields[name].value]
     fields["threshold"].offer(results if len(results) > 1 and not readers else [])
-    fields["label"].offer(results + tests + others)
+    fields["label"].offer((results + tests or scores) + others)
     fields["unit"].offer(results + [one for one in others if not fields["bias"].holds(one)])
 
 

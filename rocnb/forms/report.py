@@ -71,8 +71,8 @@ class Form(looks.Page):
         self._list_sources()
         self.source.observe(lambda _: self._new_source(), "value")
         self._refresh()
-        if (latest := [*memory.recall()][-1:]) and latest[0] in dict(self.source.options).values():
-            self.source.value = latest[0]
+        if known := [one for one in memory.recall() if one in dict(self.source.options).values()]:
+            self.source.value = known[-1]
 
     def settings(self) -> Settings:
         """What the form says now."""

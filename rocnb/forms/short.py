@@ -1,5 +1,6 @@
 """A form of a few numbers, in tabs, whose findings follow them."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -7,7 +8,7 @@ from tempfile import TemporaryDirectory
 import ipywidgets as ui
 
 from rocnb.errors import InputError
-from rocnb.forms import advice, looks
+from rocnb.forms import advice, looks, memory
 from rocnb.forms.fields import fields_for
 from rocnb.forms.transfer import Links
 from rocnb.options.request import Options
@@ -26,13 +27,18 @@ class ShortForm(looks.Page):
         work: Callable[..., Findings],
     ) -> None:
         self._tabs, self._work, self._asked = tabs, work, list[str]()
+        self._key = f"form:{work.__name__}"
         self.fields = fields_for(options, lambda _: self._update())
         self.kind = ui.ToggleButtons(options=list(tabs), style={"button_width": "auto"})
         self.button = looks.button(verb, lambda: self._update(insist=True), button_style="primary")
         self.boxes, self.refusal, self.result, self.links = ui.VBox(), ui.VBox(), ui.HTML(), ui.VBox()
         parts = self.kind, self.boxes, looks.row([self.button]), self.refusal, self.result, self.links
         super().__init__(ui.HTML(f"<b>{question}</b>"), *parts)
+        last = memory.recall().get(self._key, {})
+        self.kind.value = last["tab"] if last.get("tab") in [*tabs] else self.kind.value
         self.kind.observe(self._new_tab, "value")
+        for name in last.keys() & self.fields.keys():
+            self.fields[name].value = last[name]
         self._update()
 
     def _new_tab(self, _: object) -> None:
@@ -42,12 +48,14 @@ class ShortForm(looks.Page):
     def _update(self, *, insist: bool = False) -> None:
         """A refusal waits for the button, since the form may be only half filled in."""
         given = {name: value for name in self._names() if (value := self.fields[name].value)}
+        if given or self._key in memory.recall():
+            memory.remember(self._key, given | {"tab": self.kind.value})
         self.result.value, self.refusal.children, self.links.children = "", (), ()
         try:
             if not given:
                 raise InputError("Fill in the boxes first.")
             found = self._work(**given)
-            self.result.value = found._repr_html_()
+            self.result.value = re.sub(r" \(--[a-z-]+\)", "", found._repr_html_())  # a terminal's options
             with TemporaryDirectory() as scratch:
                 page = found.save(Path(scratch) / "page")
                 self.links.children = [Links({"Open this as a page, to print or save": page})]

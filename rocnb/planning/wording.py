@@ -2,7 +2,7 @@
 
 from rocnb.analysis.plan import MOST_READERS, PowerPlan, Size
 from rocnb.analysis.precision import PrecisionPlan
-from rocnb.planning.assumptions import DEFAULTS, Assumptions
+from rocnb.planning.assumptions import Assumptions
 from rocnb.plots.plan import TITLES, power_curves, precision_curves, readers_against_cases
 from rocnb.plots.style import DOUBLE, panels
 from rocnb.report.blocks import Block, Figure, Paragraph, Table
@@ -16,6 +16,11 @@ _ASSUMED = {
     "correlation": "a correlation of {:g} between a reader's scores under the two tests",
     "reader_correlation": "a correlation of {:g} between readers' differences through shared cases",
     "reader_sd": "a standard deviation of {:g} in readers' true differences",
+}
+_GUESSED = {
+    "correlation": "the correlation between tests",
+    "reader_correlation": "the correlation of the readers’ differences",
+    "reader_sd": "the spread of the true differences",
 }
 _DROPOUT = "Recruit more, to allow for cases that cannot be analysed."
 
@@ -91,8 +96,8 @@ def two_tests(plan: PowerPlan, assumed: Assumptions) -> Findings:
         used = [name for name in _ASSUMED if (name, assumed.model(plan.readers)) != ("reader_sd", "readers")]
         stated = listing(_ASSUMED[name].format(assumed.assumed(name)) for name in used)
         basis = f"This assumes normal scores, {stated}."
-    guesses = listing(f"{flag(name)} {DEFAULTS[name]:g}" for name in used if not assumed.has(name))
-    note = f"Assumed, since you did not say: {guesses}. A --pilot study is a better guide."
+    guesses = listing(f"{_GUESSED[name]} ({flag(name)})" for name in used if not assumed.has(name))
+    note = f"You did not give {guesses}, so this plan guesses. A pilot study (--pilot) is a better guide."
     return _comparison(plan, assumed, basis, [Paragraph(note, kind="note")] if guesses else [])
 
 

@@ -170,12 +170,14 @@ def yes_no_auc(study: Study, *, brief: bool = False) -> str:
     if not yes_no:
         return ""
     which = f"a yes/no result ({listing(yes_no, most=1)})"
-    apart = "" if comparable_areas(study, study.tests) else ", so no such comparison was made"
+    apart = not comparable_areas(study, study.tests)
     if brief:
-        return f"Beside a whole curve, the AUC understates {which}{apart}."
+        return f"The AUC understates {which}" + (
+            ", which was therefore not compared with any score by AUC." if apart else " beside a score."
+        )
     return (
         f"The AUC of {which} is only the mean of its sensitivity and specificity. That understates it beside "
-        f"a test with a whole curve{apart}."
+        f"a test with a whole curve{', so their AUCs were not compared' * apart}."
     )
 
 

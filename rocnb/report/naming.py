@@ -10,12 +10,11 @@ import numpy as np
 from rocnb.analysis.baseline import tabulated
 from rocnb.errors import InputError, suggestion
 from rocnb.options import Settings
-from rocnb.report.wording import forms
+from rocnb.report.wording import is_person
 from rocnb.study import Counts, Study
 from rocnb.styles import STYLES, Voice, voice
 from rocnb.text import labelled, quoted
 
-_PEOPLE = ("patient", "participant", "person", "woman", "man", "child", "infant", "adult")
 _LARGE = 100  # results in the rarer class, from which a percentage earns a decimal
 
 
@@ -31,7 +30,7 @@ def voice_of(data: Study | Counts, settings: Settings) -> Voice:
     units = {labels.get(name, name): unit for name, unit in units.items()}
     if isinstance(data, Study) and data.findings and len(data.findings.names) > 1:
         rarer = data.n_diseased / len(data.findings.names)  # most percentages are of one finding's cases
-    people = forms(settings.noun or "case")[0].split()[-1].casefold() in _PEOPLE
+    people = is_person(settings.noun or "case")
     return Voice(
         style, decimals, decimals, int(rarer >= _LARGE), labels, units, "cluster" if people else "patient"
     )
@@ -84,6 +83,27 @@ def condition(typed: str) -> str:
     signs = {">=": "≥", "<=": "≤", "!=": "≠", "<>": "≠", "==": "=", "_": " "}
     pattern = re.compile(known + "|".join(signs), re.IGNORECASE)
     return pattern.sub(lambda found: (signs | labels)[found[0].casefold()], typed)
+
+
+def masked(text: str, readers: Sequence[str]) -> str:
+    """With renamed readers under their new names, since an author renames them to keep them anonymous."""
+    new = {
+        name.casefold(): label
+        for name, label in voice().labels.items()
+        if label in readers and not name.isdecimal()
+    }
+    names = "|".join(map(re.escape, sorted(new, key=len, reverse=True)))
+    whole = re.compile(rf"(?<![^\W_])(?:{names})(?![^\W_])", re.IGNORECASE)
+    # The user's words are always in quotation marks, and "A" may be a reader as well as an article.
+    return (
+        re.sub(
+            '"[^"]*"|“[^”]*”',
+            lambda quote: whole.sub(lambda one: new.get(one[0].casefold(), one[0]), quote[0]),
+            text,
+        )
+        if new
+        else text
+    )
 
 
 def relabelled(data: Study | Counts, labels: Mapping[str, str]) -> Study | Counts:
@@ -148,7 +168,8 @@ def _by_name(
         if name.casefold() not in names:
             raise InputError(
                 f'{option} names "{name}", which is not in this report.{suggestion(name, known)}\n'
-                f"Use {quoted(known, word='or')}."
+                f"Use {quoted(known, word='or')}. Another column and its values can be named once it "
+                "is in --describe."
             )
         found[name if name in known else names[name.casefold()]] = text
     return found

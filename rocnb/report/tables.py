@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from math import isnan
 
-from rocnb.analysis.comparisons import between_tests, main_test
+from rocnb.analysis.comparisons import UNLIKE, between_tests, main_test
 from rocnb.analysis.corrections import NESTED
 from rocnb.analysis.results import Results, Row
 from rocnb.measures import MEASURES, about, is_percentage
@@ -156,7 +156,9 @@ def by_reader(study: Study, results: Results, measure: str, *, fold: bool = Fals
 
 def by_method(what: str, study: Study, rows: Iterable[Row], level: float) -> list[Table]:
     """Every whole-study row, for a reviewer who wants to match another program."""
-    shown = [one for one in rows if one.measure in MEASURES and one.exists and one.is_overall]
+    overall = [one for one in rows if one.measure in MEASURES and one.is_overall]
+    unfair = {one.quantity for one in overall if one.has(UNLIKE)}
+    shown = [one for one in overall if one.exists and one.quantity not in unfair]
     order = {name: i for i, name in enumerate(dict.fromkeys((one.measure, one.test) for one in shown))}
     several = len({one.measure for one in shown}) > 1
     lines = {}

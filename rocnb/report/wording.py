@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterable
 
 _IRREGULAR = {"woman": "women", "man": "men", "child": "children", "person": "people", "foot": "feet"}
+_PEOPLE = ("patient", "participant", "person", "woman", "man", "child", "infant", "adult")
 _NUMBER = r"\d[\d,]*(?: to \d[\d,]*)?"
 _ALTERED = re.compile(r"case|diseas|\d\.\d", re.IGNORECASE)
 
@@ -22,6 +23,10 @@ def forms(noun: str) -> tuple[str, str]:
     last = re.sub(r"(?<=ss|ch|sh)es$|(?<=x)es$|(?<![suia])s$", "", re.sub("ies$", "y", last))
     plural = re.sub(r"(?<=[^aeiou])ys$", "ies", last + ("es" if re.search("(s|x|ch|sh)$", last) else "s"))
     return " ".join([*first, last]), " ".join([*first, _IRREGULAR.get(last, plural)])
+
+
+def is_person(noun: str) -> bool:
+    return forms(noun)[0].split()[-1].casefold() in _PEOPLE
 
 
 class Wording:
@@ -44,7 +49,7 @@ class Wording:
                     rf"(?P<ill>{_NUMBER}) diseased and (?P<well>{_NUMBER}) non-diseased(?: cases)?",
                     r"(?P<both>\b[Dd]iseased and non-diseased cases)",
                     r"\b(?P<article>[Aa] )?(?P<state>(?:[Nn]on-d|[Dd])iseased\b ?)??"
-                    r"(?P<noun>(?<!which )[Cc]ases?\b(?!-))",
+                    r"(?P<noun>(?<!which )(?<!letter )[Cc]ases?\b(?!-))(?P<that> that(?= ha[dv]))?",
                     r"\b(?P<bare>(?:[Nn]on-d|[Dd])iseased\b)",
                     r"\b(?P<disease>the disease\b)",
                     r"(?<=\d)(?P<point>\.)(?=\d)",
@@ -71,6 +76,8 @@ class Wording:
             words = [self.many if found["noun"].endswith("s") else self.one] if found["noun"] else []
             if state := found["state"] or found["bare"]:
                 words += ["without" if state[0] in "Nn" else "with", self.disease]
+            if found["that"]:
+                words.append("who" if is_person(self.one) else "that")
             if found["article"]:
                 words.insert(0, "an" if re.match(r"[aeiou]|[AEFHILMNORSX](?![a-z])", words[0]) else "a")
         text = " ".join(words)

@@ -26,12 +26,10 @@ _AID = (
 )
 _OVERLAP = " Tests on the same cases can differ even though their own intervals overlap."
 _NO_POINT = (
-    "Ratings give no single operating point. State the cut-off that was chosen in advance, with "
-    "--threshold, to add sensitivity and specificity."
+    "Ratings give no single operating point. State the cut-off that was chosen in advance "
+    "(--threshold) to add sensitivity and specificity."
 )
-_NO_CUTOFF = (
-    "To compare a yes/no result with a score, state the score’s cut-off, chosen in advance, with --threshold."
-)
+_NO_CUTOFF = "To compare a yes/no result with a score, state the score’s planned cut-off (--threshold)."
 
 
 def section(question: Question) -> Section:

@@ -79,7 +79,7 @@ def _typical(study: Study, parts: list[Part]) -> str:
                 spread = f"({'' if said else 'interquartile range '}{interval(low, high)})"
                 said.append(paragraph(median, _unit(name), spread, title and f"in the {title} set"))
             # A heading such as "Age" is an ordinary word, but "PSA" is not.
-            noun = column(name).lower() if re.fullmatch("[A-Z][a-z ]+", column(name)) else column(name)
+            noun = re.sub(r"^[A-Z][a-z ]+(?=\(|$)", lambda word: word[0].lower(), column(name))
             return f"The median {noun} was {listing(said)}."
     return "Characteristics were tabulated by reference standard."
 

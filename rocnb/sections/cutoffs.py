@@ -38,7 +38,9 @@ def section(question: Question) -> Section | None:
     said = [at_target(study, chosen, fixed) for fixed in targets]
     said += [_best(study, chosen, tests, rule) for rule in chosen.asked or [YOUDEN]]
     said += ["These cut-offs were chosen in the development set."] * bool(study.split)
-    hint = " To weigh those, give --weight and --prevalence." * (COST not in chosen.asked)
+    hint = " To weigh those, give a weight and a prevalence (--weight, --prevalence)." * (
+        COST not in chosen.asked
+    )
     blocks: list[Block] = [
         Paragraph(
             paragraph(*said)

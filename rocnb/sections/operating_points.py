@@ -27,7 +27,7 @@ _CELLS = {"tp": "True positives", "fn": "False negatives", "fp": "False positive
 _ORIGINS = {YOUDEN: "by Youden’s index", COST: "by least cost", DECLARED: DECLARED, YES_NO: YES_NO}
 _AID = (
     "Sensitivity and specificity are compared only at cut-offs fixed in advance, since one chosen from "
-    "the data favours its own test. To compare them, give each test’s cut-off with --threshold NAME=X."
+    "the data favours its own test. To compare them, give each test’s cut-off (--threshold)."
 )
 
 

@@ -70,7 +70,9 @@ def section(question: Question) -> Section | None:
     else:
         rows = [[test, *own.values()][:5] for test, own in entries.items()]
         counted = Table(caption, ["Test", *map(title, OUTCOMES)], rows, note)
-    aid = "The disease is often commoner in studies than in a clinic. Give your own with --prevalence."
+    aid = (
+        "The disease is often commoner in studies than in a clinic. Give your own prevalence (--prevalence)."
+    )
     blocks: list[Block] = [
         Paragraph(paragraph(opening, *(said if len(each) <= MOST_SAID else ()))),
         counted,

@@ -51,7 +51,13 @@ def section(question: Question) -> Section | None:
         exhibits.diagnostics(found),
     ]
     if unmeasured and found.compares and not (found.study.algorithms or found.select("net_benefit")):
-        blocks.append(Paragraph("To add net benefit, give --threshold, --weight and --prevalence.", "note"))
+        blocks.append(
+            Paragraph(
+                "To add net benefit, give a cut-off, a weight and a prevalence (--threshold, "
+                "--weight, --prevalence).",
+                "note",
+            )
+        )
     notes = [_REFITTED, *[_COMPARED] * found.compares]
     notes += [_NARROWED] * any(one.exists for one in found.select(PARTIAL))
     notes += [INFLUENCE] * any(one.approximated for one in found.fitted)

@@ -1,6 +1,7 @@
 """How the file was read: what meant the disease, and which way each test ran."""
 
 from rocnb.plots.participants import missing_results
+from rocnb.report.naming import masked
 from rocnb.study import Counts, Study
 from rocnb.text import count, in_quotes, listing, paragraph
 
@@ -8,7 +9,7 @@ from rocnb.text import count, in_quotes, listing, paragraph
 def as_read(study: Study | Counts) -> str:
     intake = study.intake
     if isinstance(study, Counts):
-        return paragraph(*intake.notes)
+        return masked(paragraph(*intake.notes), study.names)
     ill, well = in_quotes(intake.positive, word="or"), in_quotes(intake.negative, word="or")
     column = f" (“{intake.truth_column}”)" if intake.truth_column.casefold() not in ("", "truth") else ""
     missing = sum(each.sum() for each in missing_results(study.whole).values())
@@ -22,7 +23,7 @@ def as_read(study: Study | Counts) -> str:
         if ill and well
         else "",
         _directions(study),
-        *intake.notes,
+        masked(paragraph(*intake.notes), study.readers),
     )
 
 

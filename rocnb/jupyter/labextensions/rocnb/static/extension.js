@@ -2,7 +2,7 @@
 (() => {
   const WIDGET = "application/vnd.jupyter.widget-view+json";
   // JupyterLab would open each of these as text, and fail on its encoding.
-  const DOWNLOADS = [".docx", ".xlsx", ".xlsm", ".xls", ".ods", ".sav", ".dta", ".tif", ".tiff", ".zip"];
+  const DOWNLOADS = [".docx", ".xlsx", ".xlsm", ".xls", ".ods", ".sav", ".dta", ".zip"];
   let shared; // JupyterLab's own modules, by name and then by version
   const load = async (name) => (await Object.values(shared[name])[0].get())();
 
@@ -25,8 +25,9 @@
   // A double-click hands the file to the browser, and leaves no tab behind to go out of date.
   async function inTheBrowser({ docRegistry, commands, serviceManager: { contents }, started }) {
     const [{ ABCWidgetFactory, DocumentWidget }, { Widget }] = await Promise.all(["@jupyterlab/docregistry", "@lumino/widgets"].map(load));
-    const offer = (name, type, hand) => {
-      const viewer = new ABCWidgetFactory({ name, fileTypes: [name], defaultFor: [name], modelName: "base64", readOnly: true });
+    const offer = (name, type, hand, others = []) => {
+      const types = [name, ...others];
+      const viewer = new ABCWidgetFactory({ name, fileTypes: types, defaultFor: types, modelName: "base64", readOnly: true });
       viewer.createNewWidget = (context) => {
         const tab = new DocumentWidget({ context, content: new Widget() });
         context.ready.then(() => hand(context)).then(() => tab.close());
@@ -40,7 +41,7 @@
     offer("Browser tab", { pattern: "^report\\.html$", extensions: [], icon }, async ({ path }) => open(await contents.getDownloadUrl(path), "_blank", "noopener"));
     started.then(() => {
       const extensions = DOWNLOADS.filter((ending) => !docRegistry.getFileTypesForPath(`a${ending}`).length); // another extension may show it
-      offer("Download", { extensions, icon: docRegistry.getFileType("text").icon }, (context) => context.download());
+      offer("Download", { extensions, icon: docRegistry.getFileType("text").icon }, (context) => context.download(), ["tiff"]); // which browsers cannot show
     });
   }
 
