@@ -166,9 +166,10 @@ def test_a_yes_no_test_that_lies_on_a_curve_is_not_called_worse_than_it(tmp_path
     at_cutoff = report(path, threshold=["marker=0.75"], **tests)
     assert at_cutoff.question.primary == ("sensitivity", "specificity")
     study = rocnb.read(path, **tests)
-    quoted, *listed = rocnb.compare(study).to_frame().query("test == 'call - marker'").estimate
-    usual = rocnb.compare(study, intervals="conventional").get("auc", "call - marker")
-    assert np.isnan(quoted) and usual.p < 0.001 and set(listed) == {usual.value}
+    listed, usual = (
+        rocnb.compare(study, intervals=how).get("auc", "call - marker") for how in (None, "conventional")
+    )
+    assert listed.value == usual.value and usual.shown(0.95) == -1 and not listed.shown(0.95)
 
 
 def test_worded_ratings_keep_their_words():

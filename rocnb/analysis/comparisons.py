@@ -38,6 +38,11 @@ def comparable_areas(study: Study, tests: Iterable[str]) -> bool:
     return study.conventional or len(set(map(study.is_yes_no, tests))) == 1
 
 
+def is_fair(results: Results, measure: str, name: Name) -> bool:
+    """False for a difference in area between a yes/no test and a scored one."""
+    return not ((one := results.find(measure, name)) and one.has(UNLIKE))
+
+
 def from_reference(study: Study) -> list[Versus]:
     return [Versus(new, study.reference) for new in study.tests[1:]]
 
@@ -109,7 +114,11 @@ def against_margin(study: Study, results: Results, measures: Iterable[str], marg
         return Results((), level=results.level)
     pairs = product(map(on_margin_scale, measures), from_reference(study))
     changes = (results.find(measure, pair) for measure, pair in pairs)
-    rows = tuple(with_holm(non_inferiority(one, margin, results.level) for one in changes if one))
+    rows = tuple(
+        with_holm(
+            non_inferiority(one, margin, results.level) for one in changes if one and not one.has(UNLIKE)
+        )
+    )
     if not any(one.exists for one in rows):
         raise InputError(
             "--margin cannot apply here, because the tests cannot be compared by the primary measure.\n"

@@ -7,7 +7,7 @@ from itertools import chain, product
 from typing import Self
 
 from rocnb.analysis.comparisons import UNLIKE, comparable_areas, contrasts, with_holm
-from rocnb.analysis.results import Row, grouped, row
+from rocnb.analysis.results import Row, grouped
 from rocnb.stats.estimate import Estimate
 from rocnb.study import Study
 from rocnb.text import Name, Versus
@@ -57,17 +57,18 @@ class Inference(ABC):
         own = [one for test in self.study.tests for one in self.of_test(test)]
         compared = chain.from_iterable(map(self._if_fair, contrasts(self.study.tests)))
         overall = self.of_all_tests() if self.alike(*self.study.tests) else ()
-        return [*own, *overall, *with_holm(compared)]
+        return [*own, *overall, *with_holm(compared, lambda one: (one.measure, one.has(UNLIKE)))]
 
     def _if_fair(self, tests: Versus) -> list[Row]:
-        """An unfair difference is not quoted, but is still listed."""
+        """An unfair difference is listed, since other programs give it, but it is never claimed."""
         rows = list(self.of_pair(tests))
-        if rows and not self.alike(*tests):
-            first, missing = rows[0], Estimate.missing("").noting(UNLIKE)
-            rows.insert(
-                0, row(first.measure, missing, n=first.n, test=tests, group=self.group, **first.setting)
-            )
-        return rows
+        if self.alike(*tests):
+            return rows
+        nothing = Estimate.missing(UNLIKE.label)
+        return [
+            one.noting(UNLIKE).checked("like for like", nothing, UNLIKE) if one.is_difference else one
+            for one in rows
+        ]
 
     def rows(self) -> tuple[Row, ...]:
         """The whole study, each reader, each group, and how the groups differ."""

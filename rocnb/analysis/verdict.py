@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from rocnb.analysis.algorithms import FEW_READERS, beside_readers, readers_alone, sides
 from rocnb.analysis.compare import compare
-from rocnb.analysis.comparisons import against_margin, beyond_margin, contrasts, with_holm
+from rocnb.analysis.comparisons import against_margin, beyond_margin, comparable_areas, contrasts, with_holm
 from rocnb.analysis.diagnostics import Diagnostics, diagnose
 from rocnb.analysis.fits import Cell, FittedAreas, compare_fitted
 from rocnb.analysis.net_benefit import net_benefit
@@ -158,7 +158,13 @@ class _Analyses:
 
     @property
     def compared(self) -> Sequence[tuple[str, ...]]:
-        return contrasts(self.study.tests) or [self.study.tests]
+        study = self.study
+        pairs = [
+            pair
+            for pair in contrasts(study.tests)
+            if comparable_areas(study, pair) or self.primary == "net_benefit"
+        ]
+        return pairs or [(test,) for test in study.tests if not study.is_yes_no(test)]
 
     @cached_property
     def fitted(self) -> list[FittedAreas]:
@@ -227,7 +233,8 @@ class _Analyses:
 
     def comparison(self, tests: tuple[str, ...]) -> Comparison:
         name: Name = Versus(*tests) if len(tests) > 1 else tests[0]
-        listed = (self.results.find(measure, name) for measure in (*_AREAS, PARTIAL, "net_benefit"))
+        measures = (*_AREAS, PARTIAL, "net_benefit") if len(tests) > 1 else _AREAS
+        listed = (self.results.find(measure, name) for measure in measures)
         rows = [one for one in listed if one]
         own = (one for one in rows if one.measure == self.primary)
         primary = self.primary_partial.find(PARTIAL, name) or next(own, None)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import product
 
-from rocnb.analysis.comparisons import contrasts, from_reference
+from rocnb.analysis.comparisons import contrasts, from_reference, is_fair
 from rocnb.analysis.results import Results, Row, grouped
 from rocnb.measures import about
 from rocnb.report.blocks import Paragraph, Table
@@ -33,15 +33,18 @@ def described(
     others: dict[tuple[str, Name], str] = {}
     for measure, (pair, words) in product(measures, differences.items()):
         kind = "" if measure == "net_benefit" else "difference in "
-        main[measure, pair] = f"{kind}{about(measure).name} ({words})"
+        if is_fair(results, measure, pair):
+            main[measure, pair] = f"{kind}{about(measure).name} ({words})"
+    compared = bool(main)
     for measure, test in product(measures, study.tests):
         of = f" of {named(test)}" * bool(differences)
-        (others if differences else main)[measure, test] = about(measure).name + of
+        (others if compared else main)[measure, test] = about(measure).name + of
     varies = any(one.shown(results.level) for key in main for one in _tested(results, *key))
     if len(study.tests) > 2 and len(study.readers) == 1 and list(measures) == ["auc"] and not varies:
         # Several differences that are alike in every group say less than the reference's own AUC.
         first = measures[0], study.reference
-        main, others = {first: others.pop(first)}, main | others
+        others = main | others
+        main = {first: others.pop(first)}
     if len(main) > _MOST_DESCRIBED or len(study.groups) > MOST_NAMED:
         opening = f"The analysis was repeated in each group: {in_quotes(study.groups, most=5)}."
         return paragraph(opening, _summed_up(results, main | others, other=False))
@@ -110,7 +113,9 @@ def _table(
     readers: dict[Name, str] = {}
     if study.groups_readers:
         readers = {group: f"{len(study.only(group=group).readers):,}" for group in study.groups}
-    rows = [one for test in tests for one in _by_group(results, measure, test)]
+    rows = [
+        one for test in tests if is_fair(results, measure, test) for one in _by_group(results, measure, test)
+    ]
     lines = (
         {
             "Test": tests[one.test] if len(tests) > 1 else "",

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from math import isnan
 
-from rocnb.analysis.comparisons import UNLIKE, between_tests, main_test
+from rocnb.analysis.comparisons import UNLIKE, between_tests, is_fair, main_test
 from rocnb.analysis.corrections import NESTED
 from rocnb.analysis.results import Results, Row
 from rocnb.measures import MEASURES, about, is_percentage
@@ -131,7 +131,8 @@ def by_test(study: Study, results: Results, measures: Sequence[str], *, fold: bo
 
 def by_reader(study: Study, results: Results, measure: str, *, fold: bool = False) -> Table:
     """Each reader's value under each test, and the average."""
-    tests: list[Name] = [*study.tests, *([main_test(study)] if len(study.tests) == 2 else [])]
+    differ = len(study.tests) == 2 and is_fair(results, measure, main_test(study))
+    tests: list[Name] = [*study.tests, *[main_test(study)] * differ]
 
     def entry(test: Name, reader: str) -> str:
         if (one := results.find(measure, test, reader=reader)) is None:
@@ -148,7 +149,7 @@ def by_reader(study: Study, results: Results, measure: str, *, fold: bool = Fals
         ]
         return Table(caption, ["Reader", "Test", title(measure)], body, note, fold=True)
     body = [[name, *(entry(test, reader) for test in tests)] for reader, name in names.items()]
-    if len(study.tests) == 2:
+    if differ:
         note += f" The difference is {named(tests[2])}{', in percentage points' * is_percentage(measure)}."
     columns = [heading(test) if test in study.tests else "Difference" for test in tests]
     return Table(caption, ["Reader", *columns], body, note, fold=fold or len(study.readers) > LONG)
@@ -156,9 +157,11 @@ def by_reader(study: Study, results: Results, measure: str, *, fold: bool = Fals
 
 def by_method(what: str, study: Study, rows: Iterable[Row], level: float) -> list[Table]:
     """Every whole-study row, for a reviewer who wants to match another program."""
-    overall = [one for one in rows if one.measure in MEASURES and one.is_overall]
-    unfair = {one.quantity for one in overall if one.has(UNLIKE)}
-    shown = [one for one in overall if one.exists and one.quantity not in unfair]
+    shown = [
+        one
+        for one in rows
+        if one.measure in MEASURES and one.exists and one.is_overall and not one.has(UNLIKE)
+    ]
     order = {name: i for i, name in enumerate(dict.fromkeys((one.measure, one.test) for one in shown))}
     several = len({one.measure for one in shown}) > 1
     lines = {}

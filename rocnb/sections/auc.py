@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rocnb.analysis.accuracy import bootstrap_aucs
-from rocnb.analysis.comparisons import comparable_areas, main_test
+from rocnb.analysis.comparisons import comparable_areas, is_fair, main_test
 from rocnb.analysis.panel import has_calls, held_fixed
 from rocnb.analysis.results import Results
 from rocnb.plots import reader_study
@@ -91,7 +91,7 @@ def described(question: Question, results: Results, measure: str) -> str:
     said += comparison.compared(
         study, results, [measure], margin=margin, primary=question.primary == (measure,)
     )
-    if primary and len(study.tests) == 2 and comparable_areas(study, study.tests):
+    if primary and len(study.tests) == 2 and is_fair(results, measure, main_test(study)):
         said.append(comparison.by_reader(results, measure, main_test(study), *map(named, study.tests[::-1])))
     return paragraph(*said)
 
