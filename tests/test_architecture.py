@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import tomllib
+from importlib import import_module
 from importlib.metadata import packages_distributions
 
 import pytest
@@ -60,3 +61,12 @@ def test_a_reports_kernel_starts_before_the_slow_imports_and_loads_only_what_it_
     assert not loaded_by("import rocnb.report.batch") & {"pandas", "nbformat", "papermill"}
     kernel = loaded_by("import rocnb.report.preload, rocnb.sections.auc, rocnb.sections.summary_curve")
     assert "pandas" in kernel and not kernel & {"nbformat", "scipy.optimize", "scipy.stats"}
+
+
+def test_every_benchmark_of_speed_can_be_loaded():
+    """Those that need a peer which is not installed are loaded as far as that peer."""
+    for path in (ROOT / "benchmarks" / "speed").glob("[!_]*.py"):
+        try:
+            assert callable(import_module(f"benchmarks.speed.{path.stem}").lines)
+        except ModuleNotFoundError as lacking:
+            assert not lacking.name.startswith(("rocnb", "benchmarks"))

@@ -3,21 +3,18 @@
 from collections.abc import Iterator
 from tempfile import TemporaryDirectory
 
-import rocnb
 from benchmarks.speed import Line, fastest
 from benchmarks.speed.reports import VAN_DYKE, python, timed
-from rocnb.analysis.verdict import verdict
-from rocnb.report import verdict as section
+from rocnb import Report, sections
 from rocnb.report.blocks import Figure
 
 
 def lines() -> Iterator[Line]:
     if not VAN_DYKE.exists():
         return
-    study = rocnb.read(VAN_DYKE)
 
     def fitted_part() -> list[tuple[bytes, bytes]]:
-        blocks = section.blocks(verdict(study))
+        blocks = sections.dependence.section(Report("readers", data=str(VAN_DYKE)).question).blocks
         return [(block.svg, block.png) for block in blocks if isinstance(block, Figure)]
 
     with TemporaryDirectory() as folder:

@@ -96,7 +96,7 @@ class Column:
         """The cells as labels. Spellings of one label are merged, under the commonest."""
         codes, cells = self.distinct
         if self.grid.separator and not self.value_labels and "" not in cells and _is_tidy(cells):
-            return Labels(codes, list(cells))
+            return Labels(codes, cells.tolist())
         words = list(map(self.word, cells))
         folded = (each if each.isalpha() or self.zeros_matter else unpadded(each) for each in map(key, words))
         label, keys = pd.factorize(np.array([each or None for each in folded], dtype=object))
@@ -181,9 +181,10 @@ class Column:
 
 
 def _is_tidy(cells: Cells) -> bool:
-    if not _ONE_SPELLING.fullmatch("".join(cells)):
+    words = cells.tolist()
+    if not _ONE_SPELLING.fullmatch("".join(words)):
         return False
-    return len(set(map(len, cells))) == 1 or not PADDING.search("\n".join(cells))
+    return len(set(map(len, words))) == 1 or not PADDING.search("\n".join(words))
 
 
 def duplicated(*columns: Column) -> bool:

@@ -66,9 +66,9 @@ def fault(cell: Any) -> str:
 
 def numbers(cells: Cells, *, separator: str = "", whole: bool = False) -> Numbers:
     """Read the distinct cells of a column together, so that "0,5" in one settles "1,234" in another."""
-    found = Numbers(np.fromiter(map(_plain, cells), dtype=float, count=len(cells)))
+    found = Numbers(np.fromiter(map(_plain, cells.tolist()), dtype=float, count=len(cells)))
     found.values[np.abs(found.values) > LARGEST] = np.nan
-    written = "".join(cell for cell in cells[~np.isnan(found.values)] if isinstance(cell, str))
+    written = "".join([cell for cell in cells[~np.isnan(found.values)].tolist() if isinstance(cell, str)])
     marks = {mark for mark in ".," if mark in written}  # seen in use as the decimal mark
     doubtful, under = {}, []
     for i in np.flatnonzero(np.isnan(found.values)).tolist():
