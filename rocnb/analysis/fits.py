@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 
+from rocnb import progress
 from rocnb.analysis.accuracy import area_rows
 from rocnb.analysis.comparisons import contrasts
 from rocnb.analysis.panel import panel, require_cases, shortage
@@ -51,6 +52,7 @@ class FittedAreas(Results):
     averaged: ReaderResults | None = None  # the analysis of the other readers, if two or more remain
 
 
+@progress.shown("Fitting curves")
 def compare_fitted(
     study: Study, model: str = "binormal", *, level: float = 0.95, fixed: str | None = None
 ) -> FittedAreas:

@@ -15,8 +15,18 @@ from rocnb.study import Counts, Scale, Study
 _NAMES = ["test", "reader", "group", "finding"]
 _TEXTS = ["curve", *_NAMES, "positive_if"]
 _COUNTS = ["tp", "fn", "fp", "tn"]
-COLUMNS = ["curve", *_NAMES[:3], "positive_if", "cutoff", *_COUNTS, "sensitivity", "specificity", "finding"]
-
+COLUMNS = [
+    "curve",
+    "test",
+    "reader",
+    "group",
+    "positive_if",
+    "cutoff",
+    *_COUNTS,
+    "sensitivity",
+    "specificity",
+    "finding",
+]
 
 Line = dict[str, Any]  # by column, one value for the whole curve or one for each point
 
@@ -36,13 +46,9 @@ def every_point(data: Study | Counts, fitted: Iterable[Line], names: Mapping[str
             part = np.asarray(one.get(name, "" if texts else np.nan), dtype=object if texts else None)
             parts.append(np.broadcast_to(part, len(one["sensitivity"])))
         whole = pd.Series(np.concatenate(parts), dtype=object if texts else None, copy=False)
-        return (
-            whole.replace(dict(names))
-            if name in _NAMES
-            else whole.astype("Int64")
-            if name in _COUNTS
-            else whole
-        )
+        if name in _COUNTS:
+            return whole.astype("Int64")
+        return whole.replace(dict(names)) if name in _NAMES else whole
 
     return pd.DataFrame({name: column(name) for name in COLUMNS}, copy=False)
 

@@ -92,18 +92,16 @@ def masked(text: str, readers: Sequence[str]) -> str:
         for name, label in voice().labels.items()
         if label in readers and not name.isdecimal()
     }
+    if not new:
+        return text
     names = "|".join(map(re.escape, sorted(new, key=len, reverse=True)))
     whole = re.compile(rf"(?<![^\W_])(?:{names})(?![^\W_])", re.IGNORECASE)
+
+    def renamed(quote: re.Match[str]) -> str:
+        return whole.sub(lambda one: new.get(one[0].casefold(), one[0]), quote[0])
+
     # The user's words are always in quotation marks, and "A" may be a reader as well as an article.
-    return (
-        re.sub(
-            '"[^"]*"|“[^”]*”',
-            lambda quote: whole.sub(lambda one: new.get(one[0].casefold(), one[0]), quote[0]),
-            text,
-        )
-        if new
-        else text
-    )
+    return re.sub('"[^"]*"|“[^”]*”', renamed, text)
 
 
 def relabelled(data: Study | Counts, labels: Mapping[str, str]) -> Study | Counts:

@@ -7,12 +7,14 @@
   const ill = ({ tp, fn }) => tp + fn, well = ({ fp, tn }) => fp + tn, studied = (table) => ill(table) / (ill(table) + well(table));
 
   // Estimates
-  // A value and its limits have the same decimals: more than one where rounding would make the result look perfect.
+  // A value and its limits have the same decimals: more than one where rounding would make the result look perfect,
+  // or be coarser than the whole interval.
   const percentages = (one) => {
     const [value, low, high] = [one.value, one.low, one.high].map((x) => 100 * x);
-    const edges = [[value, 0], [value, 100], [low, 100], [high, 0], [high - low, 0]];
+    const edges = [[value, 0], [value, 100], [low, 100], [high, 0]];
     let digits = Math.max(...edges.map(([x, edge]) => unrounded(x, 1, [edge]).split(".")[1].length));
-    if (low < high && number(low, digits) === number(high, digits)) digits++;
+    const width = Number((high - low).toFixed(9));
+    while (width > 0 && width < Number(`1e-${digits}`) && digits < 5) digits++;
     return [value, low, high].map((x) => number(x, digits));
   };
   const percentage = (one) => percentages(one)[0], ratio = (x) => unrounded(x, 2 - (x >= 10) - (x >= 1000), [0, 1]);
