@@ -100,8 +100,8 @@ def test_the_checks_judge_non_inferiority_as_the_answer_does():
 def test_van_dyke_is_called_inconclusive(tmp_path):
     done = run("report", reference("public/vandyke.csv"), "-o", tmp_path)
     assert done.returncode == 0, done.stderr
-    said = " ".join(done.stdout.split())
-    assert "0.0438 (95% CI −0.0004 to 0.0880; p = 0.052)" in said
+    said = " ".join(done.stdout.split()).replace("−", "-")  # as a pipe on Windows has it
+    assert "0.0438 (95% CI -0.0004 to 0.0880; p = 0.052)" in said
     assert "inconclusive" in said
     assert "no difference" not in (tmp_path / "report.html").read_text(encoding="utf-8").lower()
     first = results(tmp_path).query("measure == 'auc' and test == '2 - 1'").iloc[0]
