@@ -136,9 +136,25 @@ def test_one_failure_in_a_batch_does_not_stop_the_rest(tmp_path):
     assert not (tmp_path / "all" / "a").exists()
 
 
+# The first cell never ends, so that no computer is fast enough to finish the report before the signal.
+STALL = """
+import os, pathlib, time
+
+def stall(_):
+    pathlib.Path(os.environ["IPYTHONDIR"], "stalled").touch()
+    time.sleep(600)
+
+get_ipython().events.register("pre_run_cell", stall)
+"""
+
+
 @pytest.mark.skipif(os.name == "nt", reason="sends Ctrl-C to a POSIX process group")
-@pytest.mark.parametrize(("files", "wait"), [(1, 0), (1, 2), (2, 1)])
-def test_ctrl_c_leaves_no_kernel_and_no_folder(tmp_path, files, wait):
+@pytest.mark.parametrize(("files", "in_a_cell"), [(1, False), (1, True), (2, True)])
+def test_ctrl_c_leaves_no_kernel_and_no_folder(tmp_path, tmp_path_factory, monkeypatch, files, in_a_cell):
+    ipython = tmp_path_factory.mktemp("ipython")
+    monkeypatch.setenv("IPYTHONDIR", str(ipython))
+    (ipython / "profile_default" / "startup").mkdir(parents=True)
+    (ipython / "profile_default" / "startup" / "stall.py").write_text(STALL)
     (tmp_path / "a.yaml").write_text("example: breast-cytology")
     command = [sys.executable, "-m", "rocnb", "report", "--settings", *["a.yaml"] * files]
     process = psutil.Popen(command, cwd=tmp_path, start_new_session=True, stderr=subprocess.PIPE, text=True)
@@ -149,9 +165,8 @@ def test_ctrl_c_leaves_no_kernel_and_no_folder(tmp_path, files, wait):
         except psutil.NoSuchProcess:
             return []
 
-    while process.poll() is None and not kernels():
+    while process.poll() is None and not ((ipython / "stalled").exists() if in_a_cell else kernels()):
         time.sleep(0.05)
-    time.sleep(wait)
     started = kernels()
     os.killpg(process.pid, signal.SIGINT)
     errors = process.communicate(timeout=60)[1]

@@ -4,20 +4,30 @@ import io
 import re
 import shlex
 import sys
-import time
+from contextlib import contextmanager
+from threading import Event
+from unittest.mock import Mock
 
+import nbformat
 import pytest
 
 from rocnb import progress
 from rocnb.cli import help, main, parser
 from rocnb.options import OPTIONS
-from rocnb.report import question
 from rocnb.text import flag
 
 
 class Terminal(io.StringIO):
+    def __init__(self):
+        super().__init__()
+        self.written = Event()
+
     def isatty(self):
         return True
+
+    def write(self, text):
+        self.written.set()
+        return super().write(text)
 
 
 def test_help_has_each_option_once_in_groups_that_can_be_taken_in(capsys, monkeypatch):
@@ -37,24 +47,35 @@ def test_the_examples_in_the_help_are_commands():
     assert len(lines) == 7 and all("run" in parser().parse_args(shlex.split(line)) for line in lines)
 
 
-@pytest.mark.parametrize(
-    ("stream", "seconds", "seen"), [(Terminal, 1.8, True), (Terminal, 0, False), (io.StringIO, 1.8, False)]
-)
-def test_only_long_work_shows_progress_and_only_on_a_terminal(monkeypatch, stream, seconds, seen):
+@pytest.mark.parametrize(("stream", "patience"), [(Terminal, 3600), (io.StringIO, 0)])
+def test_short_work_and_redirected_output_show_no_progress(monkeypatch, stream, patience):
     monkeypatch.setattr(sys, "stderr", stream())
+    monkeypatch.setattr(progress, "PATIENCE", patience)
     with progress.shown("Pages", 4) as step:
         step()
-        time.sleep(seconds)
-    shown = sys.stderr.getvalue()
-    assert ("1/4 [00:01]" in shown and shown.endswith(" \r")) if seen else not shown
+    assert not sys.stderr.getvalue()
 
 
-def test_a_report_shows_its_reading_and_its_analysis(tmp_path, monkeypatch):
-    read = question.study_of
-    monkeypatch.setattr(question, "study_of", lambda settings: time.sleep(1.8) or read(settings))
-    monkeypatch.setattr(sys, "stderr", Terminal())
+def test_long_work_shows_its_steps_and_then_erases_them(monkeypatch):
+    terminal = Terminal()
+    monkeypatch.setattr(sys, "stderr", terminal)
+    with progress.shown("Pages", 4) as step:
+        step()
+        assert terminal.written.wait(60)
+    assert re.fullmatch(r"(\rPages: +25%[^\r]* 1/4 \[\d\d:\d\d\])+\r +\r", terminal.getvalue())
+
+
+def test_a_report_shows_its_reading_and_counts_every_step_of_its_analysis(tmp_path, monkeypatch):
+    lines = []
+
+    @contextmanager
+    def shown(doing, steps=None, *, wanted=True):
+        step = Mock()
+        yield step
+        lines.append((doing, wanted, steps, step.call_count))
+
+    monkeypatch.setattr(progress, "shown", shown)
     assert main(["report", "--example", "halligan-five-point", "-o", str(tmp_path)]) == 0
-    shown = sys.stderr.getvalue()
-    shares = [int(share) for share in re.findall(r"Analysing: +(\d+)%", shown)]
-    assert "Reading the data... [00:01]" in shown
-    assert shares == sorted(shares) and shares[0] < shares[-1] <= 100
+    cells = nbformat.read(tmp_path / "report.ipynb", as_version=4).cells
+    ran = sum(bool(cell.get("execution_count")) for cell in cells)
+    assert lines == [("Reading the data", True, None, 0), ("Analysing", True, ran, ran)]
