@@ -72,6 +72,7 @@ class Voice:
     labels: Mapping[str, str] = field(default_factory=dict)  # how a column, test or value is printed
     units: Mapping[str, str] = field(default_factory=dict)  # by printed name
     cluster: str = "patient"  # what holds several cases
+    flags: bool = True  # advice names the command's options, which a form does not have
 
 
 _VOICE = ContextVar("voice", default=Voice())  # noqa: B039 (it is frozen)

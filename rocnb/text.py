@@ -162,6 +162,11 @@ def flag(option: str) -> str:
     return "--" + option.replace("_", "-")
 
 
+def with_flag(words: str, option: str) -> str:
+    """ "the prevalence (--prevalence)", for a reader who can type that."""
+    return f"{words} ({flag(option)})" if voice().flags else words
+
+
 def readers_named(names: Sequence[str]) -> str:
     """ "reader 4", "readers R03 and R05"; "Reader 4" if that is the name already."""
     if all(name.casefold().startswith("reader") for name in names):

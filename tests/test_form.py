@@ -7,6 +7,7 @@ import shutil
 from html import unescape
 from itertools import count
 from pathlib import Path
+from unittest.mock import Mock
 
 import ipywidgets as ui
 import numpy as np
@@ -323,12 +324,39 @@ def test_the_plans_form_asks_how_to_read_a_pilot():
     form.fields["truth"].value, form.fields["score"].value = "biopsy", "old; new"
     found = rocnb.plan(pilot="pilot.csv", difference=0.05, truth="biopsy", score=["old", "new"])
     assert repr(next(iter(found.sections.values()))[0]) in said(form.result)
+    assert PlanForm().result.value == form.result.value  # and the answers are still there another day
 
 
-def test_a_plan_reopens_as_it_was_left():
+def test_a_plan_reopens_as_it_was_left_and_is_worked_out_once(monkeypatch):
     form = PlanForm()
     form.kind.value = "Compare two tests"
     form.fields["auc"].value, form.fields["difference"].value = "0.8", "0.05"
+    work = Mock(wraps=rocnb.plan, __name__="plan")
+    monkeypatch.setattr("rocnb.forms.plan.plan", work)
     again = PlanForm()
+    work.assert_called_once_with(auc="0.8", difference="0.05")
     assert again.kind.value == "Compare two tests" and again.result.value == form.result.value
-    assert "You did not give" in again.result.value and "--correlation" not in again.result.value
+
+
+@pytest.mark.parametrize(
+    ("tab", "given", "advice", "option"),
+    [
+        (
+            "Estimate accuracy",
+            {"sensitivity": "90%", "precision": "5%"},
+            "Give the prevalence",
+            "--prevalence",
+        ),
+        ("Beat chance", {"auc": "0.7"}, "planning for precision", "--precision"),
+        ("Compare two tests", {"auc": "0.8", "difference": "0.05"}, "between tests", "--correlation"),
+    ],
+)
+def test_a_plans_advice_names_options_to_the_command_but_not_to_the_form(tab, given, advice, option):
+    form = PlanForm()
+    form.kind.value = tab
+    for name, typed in given.items():
+        form.fields[name].value = typed
+    (page,) = form.links.children[0].files
+    for shown in said(form.result), said(ui.HTML(page["content"].decode())):
+        assert advice in shown and "--" not in shown
+    assert f"{advice} ({option})" in repr(rocnb.plan(**given))

@@ -1,6 +1,7 @@
 """What the forms are built of, besides fields."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import ipywidgets as ui
@@ -23,9 +24,24 @@ _STYLE = """<style>
 class Page(ui.VBox):
     """A whole form."""
 
+    _quiet = False
+
     def __init__(self, *parts: ui.Widget) -> None:
         super().__init__([ui.HTML(_STYLE), *parts], layout={"max_width": "66em"})
         self.add_class("rocnb-form")
+
+    @contextmanager
+    def _quietly(self) -> Iterator[None]:
+        """Change controls without the form answering each change, as it answers the user's."""
+        before, self._quiet = self._quiet, True
+        try:
+            yield
+        finally:
+            self._quiet = before
+
+    def _unless_quiet(self, answer: Callable[[Any], None]) -> Callable[[Any], None]:
+        """What to give a control, to be told of the user's changes alone."""
+        return lambda change: None if self._quiet else answer(change)
 
     def __repr__(self) -> str:
         return "A form. To bring it up, choose Run ▸ Run All Cells in the menu."

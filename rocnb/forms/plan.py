@@ -53,5 +53,5 @@ class PlanForm(ShortForm):
                 control=Control.LIST if option.repeats else Control.TEXT,
             )
             options[name] = option._replace(box=box, metavar="")
-        super().__init__("What should the study do?", TABS, options, "Plan the study", plan)
-        self.fields["pilot"].offer(path.name for path in data_files(Path()))
+        files = [path.name for path in data_files(Path())]
+        super().__init__("What should the study do?", TABS, options, "Plan the study", plan, pilot=files)

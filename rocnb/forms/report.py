@@ -1,7 +1,6 @@
 """The form for a report: choose a file, confirm its columns, answer questions, and name things."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from html import escape
 from pathlib import Path
 
@@ -38,11 +37,11 @@ class Form(looks.Page):
     """A form for `rocnb report`, on the data files in the current folder."""
 
     def __init__(self) -> None:
-        self._busy, self._new, self._guessed = False, False, ""
+        self._new, self._guessed = False, ""
         self._kind: Question | None = None  # as last understood, so that a slip does not rearrange the form
         self._latest, self._tucked = "", set[str]()  # the last field changed; those changed in "More options"
         self._read: tuple[object, Study | Counts] | None = None
-        self.fields = fields_for(OPTIONS, self._changed, **_KINDS)
+        self.fields = fields_for(OPTIONS, self._unless_quiet(self._changed), **_KINDS)
         self.source = ui.Dropdown(layout={"width": "26em"})
         self.upload = Upload(self._uploaded, ",".join(ENDINGS))
         self.preview, self.understood, self.command = ui.HTML(), ui.HTML(), ui.HTML()
@@ -69,7 +68,7 @@ class Form(looks.Page):
             looks.heading("1. Choose the data"), ui.HBox([self.source, self.upload]), file, *self._steps
         )
         self._list_sources()
-        self.source.observe(lambda _: self._new_source(), "value")
+        self.source.observe(self._unless_quiet(self._new_source), "value")
         self._refresh()
         if known := [one for one in memory.recall() if one in dict(self.source.options).values()]:
             self.source.value = known[-1]
@@ -94,23 +93,13 @@ class Form(looks.Page):
     def _path(self) -> str:
         return self.source.value.removeprefix("data:") if self.source.value.startswith("data:") else ""
 
-    @contextmanager
-    def _quietly(self) -> Iterator[None]:
-        """Change fields without each change reading the file again."""
-        before, self._busy = self._busy, True
-        try:
-            yield
-        finally:
-            self._busy = before
-
     def _changed(self, name: str) -> None:
-        if not self._busy:
-            self._guessed, self._latest = "", name
-            if self.fields[name] in self._places["more"].children:
-                self._tucked.add(name)
-            with self._quietly():
-                self._make_way(name)
-            self._refresh()
+        self._guessed, self._latest = "", name
+        if self.fields[name] in self._places["more"].children:
+            self._tucked.add(name)
+        with self._quietly():
+            self._make_way(name)
+        self._refresh()
 
     def _make_way(self, name: str) -> None:
         """A column has one role and a label one meaning, so the latest choice takes it from any other."""
@@ -135,10 +124,8 @@ class Form(looks.Page):
             self.source.options = [*self.source.options, (path.name, source)]  # the reader will say why not
         self.source.value = source
 
-    def _new_source(self) -> None:
+    def _new_source(self, _: object) -> None:
         """Go back to this file's own choices. Failing that, a corrected copy keeps those of the last file."""
-        if self._busy:
-            return
         known = memory.recall().get(self.source.value)
         self.preview.value = looks.waiting("Reading the file") if self._path else ""
         looks.show(self._steps[0], True)
@@ -268,7 +255,7 @@ class Form(looks.Page):
             where = f"These, the figures and the results are in <b>{escape(str(done.folder.resolve()))}</b>."
             self.result.children = (
                 ui.HTML(looks.notice(escape(done.answer), "success")),
-                Links({label: done.folder / name for label, name in files.items()}),
+                Links((label, name, (done.folder / name).read_bytes()) for label, name in files.items()),
                 ui.HTML(where),
             )
         except Exception as error:  # a button has nowhere else to report a failure

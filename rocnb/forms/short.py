@@ -1,9 +1,6 @@
 """A form of a few numbers, in tabs, whose findings follow them."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import ipywidgets as ui
 
@@ -13,6 +10,7 @@ from rocnb.forms.fields import fields_for
 from rocnb.forms.transfer import Links
 from rocnb.options.request import Options
 from rocnb.report.findings import Findings
+from rocnb.styles import Voice, speaking
 
 
 class ShortForm(looks.Page):
@@ -25,10 +23,11 @@ class ShortForm(looks.Page):
         options: Options,
         verb: str,
         work: Callable[..., Findings],
+        **offered: Iterable[str],
     ) -> None:
-        self._tabs, self._work, self._asked = tabs, work, list[str]()
-        self._key = f"form:{work.__name__}"
-        self.fields = fields_for(options, lambda _: self._update())
+        """`offered` has the choices of any list that depends on the folder."""
+        self._tabs, self._work, self._key = tabs, work, f"form:{work.__name__}"
+        self.fields = fields_for(options, self._unless_quiet(lambda _: self._update()))
         self.kind = ui.ToggleButtons(options=list(tabs), style={"button_width": "auto"})
         self.button = looks.button(verb, lambda: self._update(insist=True), button_style="primary")
         self.boxes, self.refusal, self.result, self.links = ui.VBox(), ui.VBox(), ui.HTML(), ui.VBox()
@@ -37,8 +36,12 @@ class ShortForm(looks.Page):
         last = memory.recall().get(self._key, {})
         self.kind.value = last["tab"] if last.get("tab") in [*tabs] else self.kind.value
         self.kind.observe(self._new_tab, "value")
-        for name in last.keys() & self.fields.keys():
-            self.fields[name].value = last[name]
+        self._asked = [name for name in last if name in self.fields]
+        with self._quietly():
+            for name in self._asked:
+                self.fields[name].value = last[name]
+            for name, choices in offered.items():
+                self.fields[name].offer(choices)
         self._update()
 
     def _new_tab(self, _: object) -> None:
@@ -54,11 +57,11 @@ class ShortForm(looks.Page):
         try:
             if not given:
                 raise InputError("Fill in the boxes first.")
-            found = self._work(**given)
-            self.result.value = re.sub(r" \(--[a-z-]+\)", "", found._repr_html_())  # a terminal's options
-            with TemporaryDirectory() as scratch:
-                page = found.save(Path(scratch) / "page")
-                self.links.children = [Links({"Open this as a page, to print or save": page})]
+            with speaking(Voice(flags=False)):
+                found = self._work(**given)
+            self.result.value = found._repr_html_()
+            page = "Open this as a page, to print or save", f"{found.name}.html", found.page().encode()
+            self.links.children = [Links([page])]
         except InputError as mistake:
             if insist:
                 message = "Fill in more of the boxes." if "  rocnb " in str(mistake) else str(mistake)

@@ -1,6 +1,6 @@
 """Files between the browser and Python, wherever they are on disk and however large."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from io import BytesIO
 from itertools import count
 from pathlib import Path
@@ -64,8 +64,6 @@ class Links(anywidget.AnyWidget):
     _esm = (_HERE / "links.js").read_text(encoding="utf-8")
     files = traitlets.List(traitlets.Dict()).tag(sync=True)
 
-    def __init__(self, files: Mapping[str, Path]) -> None:
-        each = (
-            {"label": label, "name": path.name, "content": path.read_bytes()} for label, path in files.items()
-        )
-        super().__init__(files=list(each))
+    def __init__(self, files: Iterable[tuple[str, str, bytes]]) -> None:
+        each = [{"label": label, "name": name, "content": content} for label, name, content in files]
+        super().__init__(files=each)

@@ -9,7 +9,7 @@ from rocnb.report.blocks import Block, Figure, Paragraph, Table
 from rocnb.report.findings import Findings
 from rocnb.stats.power import MOST_CASES, ReaderVariances
 from rocnb.study import Study
-from rocnb.text import capital, count, flag, listing, number, percent, share
+from rocnb.text import capital, count, listing, number, percent, share, with_flag
 
 _MODELS = {"none": "readers and cases random", "readers": "readers fixed", "cases": "cases fixed"}
 _ASSUMED = {
@@ -64,7 +64,9 @@ def precision(plan: PrecisionPlan) -> Findings:
         blocks.append(Paragraph(text, kind="warning" if short else "note"))
     note = f"A result nearer 50% than you expect will have a wider interval. {_DROPOUT}"
     if not (plan.mix or plan.given or "auc" in plan.expected):
-        note += " Give --prevalence for the number of patients to recruit in all."
+        note += (
+            f" Give {with_flag('the prevalence', 'prevalence')} for the number of patients to recruit in all."
+        )
     caption = "Precision against size. Halving the width takes about four times the cases."
     trade_off: list[Block] = [Figure("plan-chart", caption, precision_curves(plan, size))]
     rows = [
@@ -81,7 +83,8 @@ def precision(plan: PrecisionPlan) -> Findings:
 
 def one_test(plan: PowerPlan, *, solved: bool) -> Findings:
     effect = f"to distinguish an AUC of {plan.chosen:g}{' or more' if solved else ''} from 0.5"
-    note = "A test can beat chance and still be of no use. Consider planning for --precision instead."
+    precision = with_flag("precision", "precision")
+    note = f"A test can beat chance and still be of no use. Consider planning for {precision} instead."
     return _protocol(plan, effect, "test", "(Obuchowski et al., 2004).", [Paragraph(note, kind="note")])
 
 
@@ -96,8 +99,9 @@ def two_tests(plan: PowerPlan, assumed: Assumptions) -> Findings:
         used = [name for name in _ASSUMED if (name, assumed.model(plan.readers)) != ("reader_sd", "readers")]
         stated = listing(_ASSUMED[name].format(assumed.assumed(name)) for name in used)
         basis = f"This assumes normal scores, {stated}."
-    guesses = listing(f"{_GUESSED[name]} ({flag(name)})" for name in used if not assumed.has(name))
-    note = f"You did not give {guesses}, so this plan guesses. A pilot study (--pilot) is a better guide."
+    guesses = listing(with_flag(_GUESSED[name], name) for name in used if not assumed.has(name))
+    pilot = with_flag("A pilot study", "pilot")
+    note = f"You did not give {guesses}, so this plan guesses. {pilot} is a better guide."
     return _comparison(plan, assumed, basis, [Paragraph(note, kind="note")] if guesses else [])
 
 

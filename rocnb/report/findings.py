@@ -29,13 +29,16 @@ class Findings:
         """Every number at full precision, with the columns of results.csv."""
         return self.results.to_frame()
 
+    def page(self) -> str:
+        """A self-contained web page, with the references."""
+        references: list[Block] = [Paragraph(reference) for reference in cited(repr(self))]
+        return page(self.title, self.sections | ({REFERENCES: references} if references else {}))
+
     def save(self, folder: str | Path) -> Path:
         """Write a self-contained page, its figures and the result table. Returns the page."""
         folder = Path(folder).expanduser()
-        references: list[Block] = [Paragraph(reference) for reference in cited(repr(self))]
-        sections = self.sections | ({REFERENCES: references} if references else {})
         with staging(folder) as staged:
-            (staged / f"{self.name}.html").write_text(page(self.title, sections), encoding="utf-8")
+            (staged / f"{self.name}.html").write_text(self.page(), encoding="utf-8")
             write_csv(self.to_frame(), staged / f"{self.name}.csv")
             for figure in self.figures:
                 figure.save(staged, figure.name)
