@@ -21,6 +21,7 @@ from rocnb.forms import memory
 from rocnb.forms.fields import Field, Menu, Pairs, Pattern, Ticks
 from rocnb.forms.plan import TABS, PlanForm
 from rocnb.forms.report import Form
+from rocnb.forms.transfer import Links
 from rocnb.options import OPTIONS, Settings
 from rocnb.report import settings_file
 
@@ -60,6 +61,11 @@ def answers(form):
 def press(form, words):
     (button,) = (one for label, one in answers(form).items() if words in label)
     button.click()
+
+
+def linked(form):
+    links = (one for one in within(form.result) if isinstance(one, Links))
+    return {file["name"]: file["content"] for one in links for file in one.files}
 
 
 def in_view(form):
@@ -109,14 +115,40 @@ def test_from_a_workbook_to_a_report_by_clicks_alone():
 
     form.button.click()
     assert results("my study-report").query("measure == 'auc'").estimate.iloc[0] == pytest.approx(0.98)
-    linked = {one["name"]: one["content"] for one in form.result.children[1].files}
-    assert linked == {
+    assert linked(form) == {
         name: Path("my study-report", name).read_bytes() for name in ("report.html", "report.docx")
     }
 
     form.source.value = "example:breast-cytology"
     assert form.settings().command() == "rocnb report --example breast-cytology"
     assert not form.button.disabled and not form.result.children
+
+
+def test_a_reopened_form_links_to_its_report_while_that_is_of_these_choices_and_data():
+    form, folder = answered(), Path("data-report")
+    assert not linked(form)
+    form.button.click()
+    made, again = linked(form), Form()
+    assert linked(again) == made and len(made) == 2 and str(folder.resolve()) in said(again.result)
+
+    again.fields["disease"].value = "anaemia"
+    assert not linked(again)
+    stored = (folder / "settings.yaml").read_bytes()
+    (folder / "settings.yaml").write_bytes(stored + b"disease: anaemia\n")  # but the report is not made again
+    assert not linked(Form())
+    (folder / "settings.yaml").write_bytes(stored)
+    again.fields["disease"].value = ""
+    assert linked(again) == made
+
+    DATA[1:].to_csv("data.csv", index=False)
+    assert not linked(Form())
+    DATA.to_csv("data.csv", index=False)
+    (folder / "report.docx").unlink()
+    assert list(linked(Form())) == ["report.html"]
+    shutil.rmtree(folder)
+    assert not Form().result.children
+    again.fields["output"].value = "~no such user/report"
+    assert not again.result.children
 
 
 def test_what_was_understood_gives_the_cut_off_the_weight_and_the_prevalence():
@@ -257,6 +289,7 @@ def test_a_published_study_is_made_from_the_form_alone(study):
     assert main(["report", "--settings", str(path), "-o", "command"]) == 0
     made = Path(f"{data.stem}-report", "results.csv").read_bytes()
     assert made == Path("command", "results.csv").read_bytes()
+    assert linked(Form()) == linked(form) != {}
 
 
 def test_a_second_file_is_joined_with_a_tick():

@@ -114,6 +114,10 @@ def test_from_a_large_workbook_to_word_and_a_live_report_and_back_another_day(be
     page.get_by_role("button", name="Click here to begin").click()
     expect(page.locator(".rocnb-field-disease input")).to_have_value("sepsis", **SLOW)
     expect(form.get_by_role("button", name="Make the report")).to_be_enabled()
+    with page.context.expect_page() as tab:
+        form.get_by_role("link", name="Open the report").click()
+    expect(tab.value.locator("body")).to_contain_text("sepsis")
+    expect(form.get_by_role("link", name="Download the Word file")).to_be_visible()
 
 
 def test_an_upload_outlasts_a_lost_piece_and_a_slow_one_without_repeating_itself(begin, server, tmp_path):

@@ -20,6 +20,7 @@ from rocnb.reading.options import SIDES
 from rocnb.reading.sources import data_files
 from rocnb.reading.table import Table
 from rocnb.reading.two_by_two import APPLY
+from rocnb.report import folders
 from rocnb.report.question import Question, study_of
 from rocnb.report.run import make_report
 from rocnb.study import Counts, Study
@@ -31,6 +32,7 @@ _AIMS = ["threshold", "prevalence", "weight"]
 _NAMES = [name for topic in (WORDS, REPORT) for name, one in OPTIONS.items() if one.topic == topic]
 _KINDS = {"join": Ticks, "wide": Pattern, "threshold": Pairs, "label": Pairs, "unit": Pairs}
 _ONE_EACH = (*offers.ROLES, "score", "ignore"), SIDES, ("lower", "higher")
+_LINKS = {"Open the report": "report.html", "Download the Word file": "report.docx"}
 
 
 class Form(looks.Page):
@@ -108,12 +110,12 @@ class Form(looks.Page):
                 self.fields[other].drop(item)
 
     def _list_sources(self) -> None:
-        folders = [path for path in sorted(Path().glob("[!.]*/")) if _holds_data(path)]
+        stacks = [path for path in sorted(Path().glob("[!.]*/")) if _holds_data(path)]
         with self._quietly():
             self.source.options = [
                 ("Choose a file, or an example…", ""),
                 *((path.name, f"data:{path.name}") for path in data_files(Path())),
-                *((f"Folder: {path.name}", f"data:{path.name}") for path in folders),
+                *((f"Folder: {path.name}", f"data:{path.name}") for path in stacks),
                 *((f"Example: {name}", f"example:{name}") for name in catalogue()),
             ]
             self.source.value = ""
@@ -175,6 +177,8 @@ class Form(looks.Page):
                 f"<details><summary>The same report, from {SHELL} in this folder</summary>"
                 f'<code class="mathjax_ignore" style="user-select: all">{command}</code></details>'
             )
+            if folder := folders.made(question.settings, self._read[1].intake.checksum):
+                self.result.children = _finished(folder, "This report has been made, with these choices.")
         else:
             self.understood.value, self.command.value = "First answer the question above, in orange.", ""
         self._arrange(advice.wanted(refusal, self.fields))
@@ -251,16 +255,20 @@ class Form(looks.Page):
         self.result.children = [ui.HTML(looks.waiting("Making the report"))]
         try:
             done = make_report(self.settings())
-            files = {"Open the report": "report.html", "Download the Word file": "report.docx"}
-            where = f"These, the figures and the results are in <b>{escape(str(done.folder.resolve()))}</b>."
-            self.result.children = (
-                ui.HTML(looks.notice(escape(done.answer), "success")),
-                Links((label, name, (done.folder / name).read_bytes()) for label, name in files.items()),
-                ui.HTML(where),
-            )
+            self.result.children = _finished(done.folder, done.answer)
         except Exception as error:  # a button has nowhere else to report a failure
             self.result.children = advice.asked(str(error), self.fields, self.choose)
         self.button.disabled = False
+
+
+def _finished(folder: Path, said: str) -> list[ui.Widget]:
+    """Links to those of a report's files that are still there."""
+    files = []
+    for label, name in _LINKS.items():
+        with suppress(OSError):
+            files.append((label, name, (folder / name).read_bytes()))
+    where = f"These, the figures and the results are in <b>{escape(str(folder.resolve()))}</b>."
+    return [ui.HTML(looks.notice(escape(said), "success")), Links(files), ui.HTML(where)] if files else []
 
 
 def _holds_data(folder: Path) -> bool:

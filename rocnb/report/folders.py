@@ -1,5 +1,6 @@
 """Which folder a report goes to, so that it never takes the place of another study's, or of a newer one."""
 
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -20,6 +21,15 @@ def choose(settings: Settings, checksum: str) -> Path:
     name = f"{settings.example or first.stem}-report"
     candidates = (Path(name if copy == 1 else f"{name}-{copy}") for copy in count(1))
     return next(folder for folder in candidates if not _another_study(folder, settings, checksum))
+
+
+def made(settings: Settings, checksum: str) -> Path | None:
+    """The folder in which a report was last made with just these settings and data, if there is one."""
+    with suppress(InputError, OSError, RuntimeError):  # the last, for the home folder of no such user
+        folder, name = choose(settings, checksum), settings_file.NAME
+        if settings_file.says(folder, settings) and not ownership.edited(folder, [name]):
+            return folder if settings_file.load(folder / name).checksum == checksum else None
+    return None
 
 
 def refuse_another_study(folder: Path, settings: Settings, checksum: str) -> None:

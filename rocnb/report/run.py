@@ -4,13 +4,11 @@ The kernel is started before the slow imports, which are therefore made late: th
 """
 
 from collections.abc import Callable
-from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
 from rocnb import progress
-from rocnb.errors import InputError
 from rocnb.options import OPTIONS, Settings
 from rocnb.options.request import taken
 from rocnb.report import folders, handover, kernel, ownership, settings_file
@@ -82,8 +80,4 @@ def _read(settings: Settings, handed: Path) -> tuple[str, str, str]:
 
 def _is_own_settings(folder: Path, settings: Settings) -> bool:
     """Whether the folder's settings file was edited into just these settings, and so can stay as it is."""
-    with suppress(InputError):
-        if ownership.edited(folder, [settings_file.NAME]):
-            theirs = Settings.of(**settings_file.load(folder / settings_file.NAME).options)
-            return settings_file.seen_from(theirs, folder) == settings_file.seen_from(settings, folder)
-    return False
+    return settings_file.says(folder, settings) and bool(ownership.edited(folder, [settings_file.NAME]))

@@ -1,6 +1,7 @@
 """settings.yaml: everything needed to make a report again."""
 
 import os
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -73,6 +74,13 @@ def load(path: Path) -> Stored:
 
     options |= {name: from_here(options[name]) for name in (*PATHS, "output") if name in options}
     return Stored(options, options.pop("checksum", None) or "")
+
+
+def says(folder: Path, settings: Settings) -> bool:
+    """Whether the folder has a settings file, with just these settings."""
+    with suppress(InputError):
+        return seen_from(Settings.of(**load(folder / NAME).options), folder) == seen_from(settings, folder)
+    return False
 
 
 def _plain(node: yaml.Node | None, depth: int = 0) -> Any:
