@@ -69,6 +69,29 @@ def test_a_cut_off_between_two_ratings_calls_the_right_cases(lower, cutoff):
     assert counts(explorer, threshold=cutoff)[::2] == (sum(called & truth), sum(called & ~truth))
 
 
+@pytest.mark.parametrize("lower", [False, True])
+@pytest.mark.parametrize("spread", [0.05, 3])
+def test_a_skewed_result_is_spread_out_and_the_threshold_parts_the_bars_as_it_parts_the_cases(lower, spread):
+    rng, truth = np.random.default_rng(1), np.arange(400) % 2 == 1
+    marker = rng.lognormal(truth * spread, spread)
+    marker[:10], marker[-2:] = 0, (1e8, 1e9)
+    table = pd.DataFrame({"truth": truth, "score": marker})
+    for cutoff in 1e9 if lower else 0, 1e-9, np.median(marker), 5e7:
+        study = rocnb.read(
+            table, threshold=cutoff, missing="none", **{"lower" if lower else "higher": "score"}
+        )
+        ax = explorers.threshold(study).figure().axes[0]
+        corners = np.vstack([one.get_path().vertices for one in ax.patches[::2]]).reshape(-1, 5, 2)
+        left, right, heights = corners[:, 0, 0], corners[:, 2, 0], abs(corners[:, 1, 1])
+        assert heights.max() < 0.2 * heights.sum()
+        cut, share = ax.lines[0].get_xdata()[0], np.mean(marker <= cutoff if lower else marker >= cutoff)
+        wholly, partly = (
+            heights[past].sum() / heights.sum() for past in (left > cut - 1e-9, right > cut + 1e-9)
+        )
+        assert wholly - 1e-9 <= share <= partly + 1e-9
+        assert wholly == partly or share == 0.5
+
+
 def test_words_say_where_a_slider_stopped_instead():
     explorer = explorers.thousand_people()
     said, rest = explorer.words(sensitivity=0.86).split("\n", 1)

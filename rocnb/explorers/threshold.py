@@ -1,6 +1,5 @@
 """One threshold over the two distributions of a user's own study."""
 
-from dataclasses import replace
 from math import ceil
 
 import numpy as np
@@ -19,12 +18,15 @@ from rocnb.explorers.outcomes import (
     two_by_two,
 )
 from rocnb.explorers.pieces import AXES, bars, roc_points, switched_square
+from rocnb.plots.bins import bins
+from rocnb.plots.distributions import mark_breaks
 from rocnb.plots.labels import label
 from rocnb.plots.style import INK, styled
 from rocnb.stats.curve import Curve
 from rocnb.study import Scale, Study, find
 
 MOST_BARS, MOST_POSITIONS = 25, 400
+ROOM = 45  # letters along the axis
 
 
 @styled
@@ -57,14 +59,13 @@ def threshold(study: Study | None = None, *, test: str | None = None, reader: st
     left, right = explorer.panels(DISTRIBUTIONS, CURVE, widths=(1.3, 1))
     explorer.derive(cutoff=lambda threshold: slider.sign * threshold)  # as stored, where higher means disease
     explorer.derive(counts=lambda cutoff: counts_at(curve, cutoff))
-    _histograms(explorer, left, curve, scale)
-    left.set_xlabel(label(name, 48))
+    _histograms(explorer, left, curve, scale, name)
     reached = [curve.point(cutoff) for cutoff in slider.stored]
     switched_square(explorer, right).plot(*roc_points(curve)[:, reached], color=INK)
     explorer.points(right, operating_point, "threshold", color=INK)
     two_by_two(explorer, digits=1)
     explorer.say(f"{name}: {curve.n_diseased:,} diseased and {curve.n_non_diseased:,} non-diseased cases.")
-    explorer.say("Bars show shares of each group; the end bars take in any more extreme results.")
+    explorer.say("Bars show shares of each group.")
     return explorer
 
 
@@ -87,25 +88,18 @@ class Cutoffs(Slider):
         return int(np.searchsorted(self.stored, self.sign * value))
 
 
-def _histograms(explorer: Explorer, ax: Axes, curve: Curve, scale: Scale) -> None:
-    """The four outcomes, with a bar for each score if there are few, and otherwise for each range."""
-    scores = curve.scores
-    shares = [curve.diseased / curve.n_diseased, -curve.non_diseased / curve.n_non_diseased]
-    if len(scores) <= MOST_BARS:
-        x, width = np.arange(len(scores)), 0.8
-        explorer.derive(cut=lambda cutoff: np.searchsorted(scores, cutoff) - 0.5)
-        ticks = x[:: ceil(len(x) / 8)]
-        words = [scale.label(score) for score in scores[ticks]]
-        ax.set_xticks(ticks, [label(word, 10, words) for word in words])
-    else:
-        # The end bars take in the extremes, or one outlier would squeeze every other case into a single bar.
-        low, high = np.percentile(scores, [2, 98])
-        edges, width = np.linspace(low, high, MOST_BARS + 1, retstep=True)
-        x, end = edges[:-1] + width / 2, high + width / 4
-        shares = [np.histogram(scores.clip(low, high), edges, weights=group)[0] for group in shares]
-        explorer.derive(cut=lambda cutoff: end if cutoff > scores[-1] else np.clip(cutoff, low, high))
-        ax.locator_params("x", nbins=5)
-        ax.xaxis.set_major_formatter(lambda value, _: replace(scale, words={}).label(value))
-    ax.set_xlim(x[0] - width, x[-1] + width)
-    above, below = (bars(x, group, width=width) for group in shares)
+def _histograms(explorer: Explorer, ax: Axes, curve: Curve, scale: Scale, name: str) -> None:
+    """The four outcomes, in the bars of a report's figure, turned so that positives lie to the right."""
+    found = bins(curve, scale, ROOM, most=MOST_BARS)
+    way = -1 if scale.lower and not found.by_category else 1
+    explorer.derive(cut=lambda cutoff: way * found.line(cutoff))
+    middles, width = way * (found.edges[1:] + found.edges[:-1]) / 2, np.diff(found.edges).min()
+    ticks = list(found.ticks)[:: ceil(len(found.ticks) / 8) if found.by_category else 1]
+    words = [found.ticks[at] for at in ticks]
+    ax.set_xticks(np.multiply(way, ticks), [label(word, 10, words) for word in words])
+    ax.set_xlim(middles.min() - width, middles.max() + width)
+    ax.set_xlabel(label(name + " (log scale)" * found.logarithmic, 48))
+    mark_breaks(ax, np.multiply(way, found.breaks))
+    shares = found.shares(curve.diseased), -found.shares(curve.non_diseased)
+    above, below = (bars(middles, one, width=0.8 if found.by_category else width) for one in shares)
     four_outcomes(explorer, ax, above, below, np.abs(shares).max())
