@@ -13,6 +13,7 @@ import nbformat
 import numpy as np
 import pandas as pd
 import pytest
+from playwright.sync_api import expect
 from support import run
 from test_coursework import OWN, contents, gradebook, own_assignment, roster
 
@@ -75,9 +76,11 @@ def feedback(work):
         return {name: archive.read(name).decode() for name in archive.namelist()}
 
 
-def sign_in(page, work, identifier):
+def sign_in(page, work, identifier, word="heron"):
     page.goto((work / "assignment.html").as_uri())
     page.fill("#identifier", identifier)
+    if page.is_visible("#word"):
+        page.fill("#word", word)
     page.keyboard.press("Enter")
     page.wait_for_selector("#work, #refusal.warning")
 
@@ -273,6 +276,7 @@ def test_answers_are_kept_apart_resumed_from_a_file_and_removed(offline_page, po
     assert page.locator("figure [aria-live]").inner_text().startswith(f"Positive: {rows(page, 1)[-1, 1]} of")
     page.get_by_role("button", name="That is not me").click()
     page.fill("#identifier", "s2@example.org")
+    page.fill("#word", "heron")
     page.keyboard.press("Enter")
     page.wait_for_selector("#work")
     assert page.input_value("#answer-1") == ""
@@ -288,6 +292,56 @@ def test_answers_are_kept_apart_resumed_from_a_file_and_removed(offline_page, po
     page.get_by_text("Took 8 answers").wait_for()
     page.goto((tmp_path / "mine.html").as_uri())
     assert "0.123" in page.inner_text("body") and "<img src=x" in page.inner_text("body")
+
+
+def test_the_next_person_at_a_computer_can_neither_read_nor_spoil_a_students_answers(browser, posted):
+    essay = "Lower it → ≤ 40. " + "界" * 19_000
+    with browser.new_context() as library:
+        page = library.new_page()
+        sign_in(page, posted, "s1@example.org", word="")
+        assert "Make up a secret word" in page.inner_text("#refusal") and page.is_hidden("#work")
+        sign_in(page, posted, "s1@example.org", word="Blue heron")
+        other_tab = library.new_page()
+        sign_in(other_tab, posted, "007701", word="Blue heron")
+        fill(page, {"advice": essay})
+        page.locator("#answer-1").press_sequentially("0.12345")
+        expect(other_tab.locator("#answer-1")).to_have_value("0.12345")
+        page.close()  # without saving, or removing anything
+        other_tab.close()
+
+        page = library.new_page()
+        page.on("dialog", lambda dialog: dialog.accept())
+        for guess in "", "grey heron":
+            sign_in(page, posted, "s1@example.org", word=guess)
+            assert "secret word" in page.inner_text("#refusal") and page.is_hidden("#work")
+        stored = page.evaluate("Object.values(localStorage)")
+        assert len(stored) == 2 and not any(b"0.12345" in base64.b64decode(one) for one in stored)
+        page.get_by_role("button", name="Start afresh").click()
+        page.wait_for_selector("#work")
+        assert page.input_value("#answer-1") == ""
+        fill(page, {"auc_a": "0.9"})
+        page.get_by_role("button", name="Remove my answers").click()
+        page.wait_for_selector("#start")
+        assert page.input_value("#word") == ""
+
+        sign_in(page, posted, "007701", word=" blue HERON")
+        assert page.input_value("#answer-1") == "0.12345" and page.input_value("textarea") == essay
+
+
+def test_a_students_own_computer_needs_no_secret_word_and_keeps_what_an_earlier_page_kept(
+    offline_page, posted
+):
+    page = offline_page
+    sign_in(page, posted, "007701", word="")
+    page.get_by_label("only I use this computer").check()
+    page.get_by_role("button", name="Open my version").click()
+    fill(page, {"auc_a": "0.5"})
+    ((place, kept),) = page.evaluate("Object.entries(localStorage)")
+    assert kept == "0.5" and re.fullmatch(rf"rocnb {Key.load(posted).token('page')} \w{{18}} auc_a", place)
+    sign_in(page, posted, "007701")
+    assert "or with none" in page.inner_text("#refusal")
+    sign_in(page, posted, "007701", word="")
+    assert page.input_value("#answer-1") == "0.5"
 
 
 def test_a_browser_that_keeps_nothing_says_so_and_still_saves(offline_page, posted):

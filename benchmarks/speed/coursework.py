@@ -48,6 +48,7 @@ def hand_in(work: Path, path: Path) -> None:
 def _open(tab: Page, page: Path) -> None:
     tab.goto(page.as_uri())
     tab.fill("#identifier", f"s{STUDENTS - 1}@example.org")
+    tab.fill("#word", "heron")
     tab.keyboard.press("Enter")
     tab.wait_for_selector("#work")
 

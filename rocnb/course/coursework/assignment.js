@@ -3,25 +3,20 @@
 const page = JSON.parse($("#rocnb-variants").textContent);
 const fields = $$("[data-question]");
 const fileName = `${page.stem}-answers.html`;
-let me, unsaved = false;
+let me, locker, unsaved = false;
 
 // As `login` in key.py.
 const tidy = (typed) => typed.normalize("NFKC").replace(/[\u00ad\u200b\u200e\u200f\u2060\ufeff]/g, "").trim().replace(/\s+/g, " ");
 
 async function versionOf(identifier) {
-  const bytes = (text) => new TextEncoder().encode(text);
-  const secret = await crypto.subtle.importKey("raw", bytes(identifier.toUpperCase().toLowerCase()), "PBKDF2", false, ["deriveBits"]);
-  const how = { name: "PBKDF2", hash: "SHA-256", salt: bytes(page.salt), iterations: page.rounds };
-  const hash = [...new Uint8Array(await crypto.subtle.deriveBits(how, secret, 72))];
-  const tag = hash.map((byte) => byte.toString(16).padStart(2, "0")).join("");
+  const tag = hex(await stretched(identifier, page.salt, page.rounds, 9));
   const found = page.versions.find(([tags]) => tags.includes(tag));
   if (!found) return null;
-  const packed = Uint8Array.from(atob(found[1]), (letter) => letter.charCodeAt(0));
-  const version = await new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  const version = await new Response(new Blob([unpacked(found[1])]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
   return { ...version, identifier, tag: found[0][0] };
 }
 
-const place = (field) => `rocnb ${page.salt} ${me.tag} ${field.dataset.question}`;
+const names = fields.map((field) => field.dataset.question);
 const answerIn = (field) => $("[type=text], textarea, :checked", field)?.value ?? "";
 const blank = () => fields.filter((field) => !answerIn(field).trim());
 
@@ -58,7 +53,7 @@ function check(field) {
 }
 
 function keep(field) {
-  shelf.set(place(field), answerIn(field));
+  locker.set(field.dataset.question, answerIn(field)).then(() => shelf.works || progress());
   unsaved = true;
   say($("#saved"), "");
   progress();
@@ -66,16 +61,19 @@ function keep(field) {
 
 function progress(state = unsaved ? "Changed since you last saved." : "") {
   say($("#progress"), `${fields.length - blank().length} of ${fields.length} answered. ${$("#save").dataset.used ? state : ""}`);
-  const kept = "This browser keeps your answers as you type. To carry on later, open this page and give your identifier again.";
+  const kept = locker.locked
+    ? "This browser keeps your answers as you type, locked by your secret word. Close this page before you leave. To carry on later, give the same word."
+    : "This browser keeps your answers as you type. To carry on later, open this page and give your identifier again.";
   const lost = "This browser cannot keep your answers. Before you close the page, press “Save my answers”. To carry on later, press “Continue from a saved file” at the foot of the page.";
   say($("#keeping"), shelf.works ? kept : lost, !shelf.works);
 }
 
-function show(version) {
-  me = version;
+async function show(version, opened) {
+  const kept = await Promise.all(names.map(opened.get));
+  [me, locker] = [version, opened];
   $("#who").textContent = me.identifier;
   $$("[data-output]").forEach((slot, i) => slot.replaceChildren(document.createRange().createContextualFragment(me.outputs[i])));
-  for (const field of fields) {
+  for (const [i, field] of fields.entries()) {
     const name = field.dataset.question;
     const options = (me.letters[name] ?? []).map((value) => {
       const label = document.createElement("label");
@@ -83,7 +81,7 @@ function show(version) {
       return label;
     });
     $(".options", field)?.replaceChildren(...options);
-    put(field, shelf.get(place(field)) ?? "");
+    put(field, kept[i]);
   }
   unsaved = false;
   delete $("#save").dataset.used;
@@ -110,20 +108,38 @@ $("#start").addEventListener("submit", async (event) => {
   if (!version) {
     return refuse(`“${identifier}” was not found in this class. Check it for a typing mistake. If you joined late, ask your lecturer to add you, and download this page again.`);
   }
+  const word = $("#alone").checked ? "" : tidy($("#word").value);
+  const opened = await lockerOf(`rocnb ${page.salt} ${version.tag}`, word, names);
+  if (shelf.works && !opened.used) {
+    if (opened.anyUsed && event.submitter !== $("#afresh") && ($("#alone").checked || word)) {
+      $("#afresh").hidden = false;
+      return refuse("This browser has answers of yours that were kept with a different secret word, or with none. Try again as you did last time.");
+    }
+    if (!$("#alone").checked && word.length < 4) {
+      $("#word").focus();
+      return refuse(opened.anyUsed ? "Type your secret word too." : "Make up a secret word of four or more letters, or tick the box if only you use this computer.");
+    }
+  }
+  $("#start").reset();
+  $("#word").disabled = false;
+  $("#afresh").hidden = true;
   say($("#refusal"), "");
-  show(version);
+  await show(version, opened);
 });
+$("#alone").addEventListener("change", ({ target }) => ($("#word").disabled = target.checked));
+shelf.keys();
+$("#privacy").hidden = !shelf.works; // nothing is kept, so there is nothing to lock
 
 for (const field of fields) {
   field.addEventListener("input", () => (say($("p", field), ""), keep(field)));
   field.addEventListener("change", () => check(field));
 }
 // The same version may be open in another tab.
-addEventListener("storage", ({ key, newValue }) => {
-  const field = me && fields.find((one) => place(one) === key);
-  if (field) put(field, newValue ?? ""), progress();
+addEventListener("storage", async ({ key }) => {
+  const name = me && names.find((one) => locker.place(one) === key);
+  if (name) put(fields[names.indexOf(name)], await locker.get(name)), progress();
 });
-addEventListener("beforeunload", (event) => unsaved && !shelf.works && event.preventDefault());
+addEventListener("beforeunload", (event) => unsaved && (!shelf.works || locker.behind()) && event.preventDefault());
 
 // A page that the student can read, around the JSON that marking reads. See saved.py.
 function receipt() {
@@ -160,7 +176,7 @@ $("#save").addEventListener("click", () => {
   const gaps = blank().length ? ` You have not answered ${questions(blank())}.` : "";
   const unread = fields.filter((field) => $("[type=text]", field) && answerIn(field).trim() && !readable(answerIn(field)));
   const doubts = unread.length ? ` Give just one number for ${questions(unread)}, and save again.` : "";
-  say($("#saved"), `Saved as ${fileName}, among your downloads. It is not handed in until you upload it.${gaps}${doubts}`, true);
+  say($("#saved"), `Saved as ${fileName}, among your downloads. It is not handed in until you upload it.${locker.locked ? " Then delete it, if others use this computer." : ""}${gaps}${doubts}`, true);
   progress("Saved. Now hand in the file.");
   $("#saved").scrollIntoView({ block: "center" });
 });
@@ -199,16 +215,16 @@ $("#file").addEventListener("change", async ({ target }) => {
 function leave() {
   me = undefined;
   unsaved = false;
+  for (const field of fields) put(field, "");
   reveal(false);
-  $("#identifier").select();
+  $("#identifier").focus();
 }
 
 $("#leave").addEventListener("click", () => {
   if (shelf.works || !unsaved || confirm("The answers that you have not saved will be lost. Go ahead?")) leave();
 });
-$("#forget").addEventListener("click", () => {
+$("#forget").addEventListener("click", async () => {
   if (!confirm("Remove your answers from this browser? A file that you have saved is not removed.")) return;
-  for (const field of fields) shelf.remove(place(field));
-  $("#identifier").value = "";
+  await locker.empty();
   leave();
 });

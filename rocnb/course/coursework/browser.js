@@ -14,6 +14,7 @@ const shelf = {
       return null;
     }
   },
+  keys: () => shelf.attempt(() => Object.keys(localStorage)) ?? [],
   get: (key) => shelf.attempt(() => localStorage.getItem(key)),
   set: (key, text) => shelf.attempt(() => localStorage.setItem(key, text)),
   remove: (key) => shelf.attempt(() => localStorage.removeItem(key)),

@@ -107,7 +107,7 @@ class ClassPage:
         html = browser.asset("assignment.html").format(
             title=escape(self.key.title), asks=escape(asks), work=body
         )
-        html += browser.scripts("assignment.js", "rocnb-variants", content)
+        html += browser.scripts("rocnb-variants", content, "locker.js", "assignment.js")
         path.write_text(shell(self.key.title, html, css=browser.asset("browser.css")), encoding="utf-8")
 
         size = max(path.stat().st_size / 1e6, 0.1)

@@ -46,7 +46,7 @@ def page(key: Key, scripts: list[Script], marks: Path) -> str:
         marks=escape(str(folder / "marks")),
         command=escape(f'rocnb coursework mark "{folder}"'),
     )
-    body += browser.scripts("written.js", "rocnb-written", content | {"file": f"{_NAME}.json"})
+    body += browser.scripts("rocnb-written", content | {"file": f"{_NAME}.json"}, "written.js")
     return shell(f"Written answers: {key.title}", body, css=browser.asset("browser.css"))
 
 
