@@ -8,7 +8,8 @@ a step adds to the `questions`, which are all asked at the end. `hints` are what
    adds columns.
 3. `layout` gives each `Column` its role. `two_by_two`, `wide` (with `bystanders`) and `tallies` each know
    one shape of table.
-4. Rows become cases: `summaries` go, `scattered` entries are gathered, and `selection` applies `conditions`.
+4. Rows become cases: `summaries` go, `twins` are asked about, `scattered` entries are gathered, and
+   `selection` applies `conditions`.
 5. `assemble` makes the study from its `cases` (with `identifiers`), `truth` and `scores` (with `strays`), on
    the `scales` that were declared, and with its `covariates` (with `measurements`), `calls` and `findings`.
    `derived` adds the tests that are made from other columns, and `validation` holds rows out.

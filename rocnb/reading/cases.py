@@ -7,8 +7,8 @@ import pandas as pd
 
 from rocnb.errors import InputError
 from rocnb.indexing import Codes
-from rocnb.reading import identifiers
-from rocnb.reading.cells import MISSING, key
+from rocnb.reading import identifiers, twins
+from rocnb.reading.cells import MISSING, key, meaning
 from rocnb.reading.column import Column, Labels, duplicated
 from rocnb.reading.layout import CONDITION, FILE, MODALITY, Layout
 from rocnb.reading.options import each_typed, typed
@@ -34,6 +34,24 @@ def link_rows(layout: Layout) -> Labels | None:
         layout.notes.append("Cases were numbered within each cluster.")
         return nested(case.labels, cluster.labels)
     return case.labels
+
+
+def ask_about_twins(layout: Layout) -> None:
+    """Before any row is left out, since --where would find a case under only one of its identifiers."""
+    if not (varying := layout.varying) or layout.options.no_counts:
+        return
+    slot = together(*(column.labels.codes for column in varying))
+    truth, cluster = layout.columns["truth"], layout.columns.get("cluster")
+    sides = pd.factorize(pd.Series([meaning(name) or name for name in truth.labels.names]))[0]
+    side = np.where(
+        layout.untold(truth) | ("finding" in layout.columns), -1, np.append(sides, -1)[truth.labels.codes]
+    )
+    for case in layout.cases():
+        labels = (
+            nested(case.labels, cluster.labels) if cluster and duplicated(case, *varying) else case.labels
+        )
+        if pairs := twins.find(labels, slot, side):
+            layout.ask(twins.question(pairs, labels, case.where))
 
 
 def _told_apart(case: Column, truth: Column | None) -> Column:

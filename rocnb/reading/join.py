@@ -1,13 +1,14 @@
 """More columns from another file, such as the truth, matched by case."""
 
 from dataclasses import replace
+from itertools import starmap
 
 import numpy as np
 import pandas as pd
 
 from rocnb.errors import InputError
 from rocnb.indexing import Codes
-from rocnb.reading import hints
+from rocnb.reading import hints, twins
 from rocnb.reading.cells import key, unpadded
 from rocnb.reading.column import Column, Labels
 from rocnb.reading.grid import common_separator
@@ -39,9 +40,12 @@ def join(table: Table, other: Table, name: str, options: Options) -> Table:
     cells = np.full((len(table.grid.cells), len(header)), "", dtype=object)
     cells[:, : len(table.header)] = table.grid.cells
     labels, doubts, sources = dict(table.grid.labels), dict(table.doubts), {}
+    mistyped = "" if found.all() or options.no_counts else "\n".join(filter(None, starmap(_mistyped, keys)))
     for column in added:
         own = table.find(column.name)
         i, fill = header.index(column.name) if own is None else own, found
+        if mistyped:
+            doubts[header[i]] = mistyped
         repeated = column.labels.codes != column.labels.codes[first]
         if repeated.any():
             doubts[header[i]] = (
@@ -114,13 +118,27 @@ def _keys(table: Table, other: Table, name: str, options: Options) -> Pairs:
     )
 
 
+def _mistyped(ours: Column, theirs: Column) -> str:
+    """The question to ask, if a case is "12" in one file and "pt12" in the other."""
+    labels, n = _end_to_end(ours, theirs), len(ours)
+    pairs = twins.find(labels, slot=np.repeat([0, 1], [n, len(theirs)]))
+    return (
+        twins.question(pairs, labels, lambda i: ours.where(i) if i < n else theirs.where(i - n))
+        if pairs
+        else ""
+    )
+
+
 def _codes(pairs: Pairs) -> tuple[Codes, Codes]:
     """One code for each combination of labels, the same on both sides; -1 where a label is missing."""
-
-    def alike(ours: Labels, theirs: Labels) -> Codes:
-        names = np.array([unpadded(key(name)) for name in ours.names + theirs.names], dtype=object)
-        places = np.r_[ours.codes, np.where(theirs.codes < 0, -1, theirs.codes + len(ours.names))]
-        return np.append(pd.factorize(names)[0], -1)[places]
-
-    codes, n = together(*(alike(ours.labels, theirs.labels) for ours, theirs in pairs)), len(pairs[0][0])
+    codes, n = together(*(_end_to_end(*pair).codes for pair in pairs)), len(pairs[0][0])
     return codes[:n], codes[n:]
+
+
+def _end_to_end(*columns: Column) -> Labels:
+    """The labels of a column of each file, with one code for every spelling."""
+    ours, theirs = (column.labels for column in columns)
+    names = np.array(ours.names + theirs.names, dtype=object)
+    codes = pd.factorize(np.array([unpadded(key(name)) for name in names], dtype=object))[0]
+    places = np.r_[ours.codes, np.where(theirs.codes < 0, -1, theirs.codes + len(ours.names))]
+    return Labels(np.append(codes, -1)[places], names[np.unique(codes, return_index=True)[1]].tolist())

@@ -6,7 +6,7 @@ from typing import Any
 
 from rocnb.reading import summaries
 from rocnb.reading.assemble import assemble
-from rocnb.reading.cases import find_tests, name_readers_after_files
+from rocnb.reading.cases import ask_about_twins, find_tests, name_readers_after_files
 from rocnb.reading.derived import Derived
 from rocnb.reading.layout import NAMES, Layout, Results
 from rocnb.reading.options import Options
@@ -63,6 +63,7 @@ def _study(layout: Layout) -> Study:
         find_tests(layout)
         if "truth" in layout.columns:
             summaries.set_aside(layout)
+            ask_about_twins(layout)
             gather(layout)
     select(layout)
     expand_tallies(layout)
