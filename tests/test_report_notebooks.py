@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import docx
 import nbformat
@@ -103,6 +104,27 @@ def test_a_notebook_left_open_does_not_undo_a_newer_report(out):
     before = snapshot(out)
     assert "newer than this notebook" in run_all(stale, out)[-1]
     assert snapshot(out) == before and cutoff(out) == "cutoff=>= 4"
+
+
+@pytest.mark.parametrize(("option", "n"), [("where", 59), ("validation", 29)])
+def test_only_the_settings_file_holds_a_condition_on_an_identifier(tmp_path, option, n):
+    cases = pd.DataFrame({"patient_id": range(1234537, 1234597), "truth": [0, 1] * 30})
+    cases.assign(score=cases.index % 7 + 2 * cases.truth).to_csv(tmp_path / "data.csv", index=False)
+    condition = "patient_id != 1234567" if option == "where" else "patient_id > 1234567"
+    done = run("report", "data.csv", f"--{option}", condition, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    out = tmp_path / "data-report"
+    before = results(out)
+    assert before.query("measure == 'auc'").n.iloc[0] == n
+    with zipfile.ZipFile(out / "report.docx") as word:
+        assert not any(b"1234567" in word.read(name) for name in word.namelist())
+    assert [path.name for path, held in snapshot(out).items() if b"1234567" in held] == ["settings.yaml"]
+
+    assert "report.docx" in run_all(notebook := opened(out), out)[-1]
+    pd.testing.assert_frame_equal(results(out), before)
+    assert "1234567" not in nbformat.writes(notebook) and condition in (out / "settings.yaml").read_text()
+    (out / "settings.yaml").unlink()
+    assert "Put the report’s settings.yaml beside the notebook" in run_all(opened(out), out)[0]
 
 
 def test_another_study_with_the_same_file_name_does_not_replace_the_report(out):

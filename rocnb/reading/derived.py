@@ -123,7 +123,7 @@ class Derived:
                     layout, column, kept, "--combine" if name in predictors else "--describe"
                 )
                 covariates[name] = per_case(values, column[kept], case)
-        rules = {name: printable(layout, self._rule(name)) for name in self.rules}
+        rules = {name: printable(layout, self._rule(name), "rule") for name in self.rules}
         described = tuple(dict.fromkeys(layout.described))
         return {"covariates": covariates, "described": described, "models": self.models, "rules": rules}
 

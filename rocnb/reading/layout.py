@@ -65,6 +65,7 @@ class Layout:
         self.order = options.order  # of worded ratings; a table of counts may give it too
         self.notes = list(table.notes)  # for the report: every step adds what it recoded
         self.left_out = {reason: len(rows) for reason, rows in table.dropped.items()}
+        self.private: set[str] = set()  # the options whose conditions may name a case
         for role, names in NAMES.items():
             if role != "score":  # in a wide table, "score" may be a heading like any other
                 self.find(role, names)

@@ -41,6 +41,7 @@ def read(source: Sources, *, join: Sources | None = None, **keywords: Any) -> St
         checksum=data.checksum,
         rows=study.intake.rows + sum(layout.left_out.values()),
         left_out={_curly(reason): n for reason, n in left_out.items() if n},
+        private=tuple(sorted(layout.private)),
         notes=tuple(map(_curly, dict.fromkeys(layout.notes))),
     )
     if isinstance(study, Study) and study.split:

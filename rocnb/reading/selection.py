@@ -16,11 +16,8 @@ def select(layout: Layout) -> None:
         with layout.questions.deferred():
             condition = Condition(typed, layout.table, layout.missing)
             layout.check(condition.columns)
-            # No case's identifier may reach the report.
-            private = {column.name for column in condition.columns if _identifies(layout, column)}
-            what = (
-                f"a condition on {quoted(sorted(private))}" if private else f'"{typed.replace(chr(34), "")}"'
-            )
+            private = _private(layout, condition, "where")
+            what = f"a condition on {quoted(private)}" if private else f'"{typed.replace(chr(34), "")}"'
             holds = condition.holds
             if not (holds == TRUE).any():
                 raise InputError(f'No row meets the condition "{typed}".\nCheck --where.')
@@ -29,14 +26,21 @@ def select(layout: Layout) -> None:
             layout.adopt(table)
 
 
-def printable(layout: Layout, condition: Condition) -> str:
+def printable(layout: Layout, condition: Condition, option: str) -> str:
     """A condition as it was typed; or nothing, if it picks cases by their identifiers."""
+    return "" if _private(layout, condition, option) else condition.typed
+
+
+def _private(layout: Layout, condition: Condition, option: str) -> list[str]:
+    """Its columns that identify cases. With any, neither the report nor its notebook may quote it."""
     # A rule may well compare a measurement, which has as many values as a column of names.
-    private = any(_identifies(layout, each, numbers_too=False) for each in condition.columns)
-    return "" if private else condition.typed
+    names = {one.name for one in condition.columns if _identifies(layout, one, numbers_too=option == "where")}
+    if names:
+        layout.private.add(option)
+    return sorted(names)
 
 
-def _identifies(layout: Layout, column: Column, *, numbers_too: bool = True) -> bool:
+def _identifies(layout: Layout, column: Column, *, numbers_too: bool) -> bool:
     """By its role or its heading; or by having a value of its own for a good share of the rows."""
     if layout.identifies(column) or hints.names_identifier(column.name):
         return True

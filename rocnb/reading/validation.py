@@ -23,7 +23,7 @@ def hold_out(layout: Layout, study: Study, condition: Condition, kept: Codes, ca
     """The study of just these rows, with every model fitted to the others."""
     layout.check(condition.columns)
     held_out = _held_out(study, condition, kept, case)
-    validation = validation_set(study, held_out, printable(layout, condition))
+    validation = validation_set(study, held_out, printable(layout, condition, "validation"))
     for what, part in (("development", study.where(~held_out[study.case])), ("validation", validation)):
         if lacking := [test for test in study.tests if test not in part.tests]:
             raise InputError(f"{quoted(lacking)} has no results in the {what} rows.\nCheck --validation.")

@@ -44,6 +44,7 @@ class Report:
     """
 
     def __init__(self, template: str, /, **options: Any) -> None:
+        options = settings_file.completed(options)
         self.settings = settings = Settings.of(**options | ({"example": None} if options.get("data") else {}))
         self.question = Question.of(handover.received() or study_of(settings), settings)
         templates.require(template, self.question.template)

@@ -6,13 +6,17 @@ The kernel is started before the slow imports, which are therefore made late: th
 from collections.abc import Callable
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
+from secrets import token_hex
+from typing import TYPE_CHECKING, NamedTuple
 
 from rocnb import progress
 from rocnb.options import OPTIONS, Settings
 from rocnb.options.request import taken
 from rocnb.report import folders, handover, kernel, ownership, settings_file
 from rocnb.report.scratch import scratch
+
+if TYPE_CHECKING:
+    from rocnb.study import Intake
 
 FILES = (
     "report.html",
@@ -41,7 +45,8 @@ def make_report(settings: Settings, *, say: Callable[[str], None] | None = None)
         kernel.started(staged, {handover.VARIABLE: str(private / "study")}, _PRELOAD) as python,
     ):
         with progress.shown("Reading the data", wanted=bool(say)):
-            template, checksum, understood = _read(settings, private / "study")
+            template, intake, understood = _read(settings, private / "study")
+        checksum = intake.checksum
         folder = folders.choose(settings, checksum)
         keep = [settings_file.NAME] if _is_own_settings(folder, settings) else []
         ownership.refuse_edited(folder, [name for name in FILES if name not in keep])
@@ -53,7 +58,11 @@ def make_report(settings: Settings, *, say: Callable[[str], None] | None = None)
         from rocnb.report import templates
 
         given = settings_file.seen_from(settings, folder) | {"output": "."}
-        edition = sha256(repr((given, checksum)).encode()).hexdigest()[:8]
+        given |= dict.fromkeys(intake.private, settings_file.KEPT_HERE)
+        # A digest of a condition would give its identifier away to anyone who tried them all.
+        edition = token_hex(4) if intake.private else sha256(repr((given, checksum)).encode()).hexdigest()[:8]
+        with ownership.staging(staged) as first:  # for the notebook to read
+            settings_file.write(settings, checksum, folder, first)
         notebook = templates.filled_in(template, given, edition)
         steps = sum(cell.cell_type == "code" and bool(cell.source.strip()) for cell in notebook.cells)
         with progress.shown("Analysing", steps, wanted=bool(say)) as step:
@@ -67,15 +76,15 @@ def make_report(settings: Settings, *, say: Callable[[str], None] | None = None)
     return Finished("\n\n".join(answer), folder, checksum)
 
 
-def _read(settings: Settings, handed: Path) -> tuple[str, str, str]:
-    """Leave the study for the kernel. Gives its template, its checksum and what was understood."""
+def _read(settings: Settings, handed: Path) -> tuple[str, "Intake", str]:
+    """Leave the study for the kernel. Gives its template, its intake and what was understood."""
     from rocnb.report.question import Question, study_of
 
     study = study_of(settings)
     template = Question.of(study, settings).template
     handover.offer(study, handed)
     lines = [repr(study), study.intake.account(), *study.intake.notes, taken(settings.given(), OPTIONS)]
-    return template, study.intake.checksum, "\n".join(filter(None, lines))
+    return template, study.intake, "\n".join(filter(None, lines))
 
 
 def _is_own_settings(folder: Path, settings: Settings) -> bool:

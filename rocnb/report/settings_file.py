@@ -13,6 +13,7 @@ from rocnb.options import PATHS, Settings
 
 NAME = "settings.yaml"
 FORMAT = 1
+KEPT_HERE = f"as in {NAME}"  # what a report's notebook says in place of a condition that may name a case
 
 
 class Stored(NamedTuple):
@@ -81,6 +82,18 @@ def says(folder: Path, settings: Settings) -> bool:
     with suppress(InputError):
         return seen_from(Settings.of(**load(folder / NAME).options), folder) == seen_from(settings, folder)
     return False
+
+
+def completed(options: dict[str, Any]) -> dict[str, Any]:
+    """A notebook's options, with any that it leaves to the file beside it."""
+    names = [name for name, value in options.items() if isinstance(value, str) and value == KEPT_HERE]
+    stored = load(Path(NAME)).options if names and Path(NAME).exists() else {}
+    if lacking := [name for name in names if not stored.get(name)]:
+        raise InputError(
+            f'This notebook leaves "{lacking[0]}" to {NAME}, so as to name no case, but it is not there.\n'
+            f"Put the report’s {NAME} beside the notebook, or type the condition in the settings."
+        )
+    return options | {name: stored[name] for name in names}
 
 
 def _plain(node: yaml.Node | None, depth: int = 0) -> Any:

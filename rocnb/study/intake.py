@@ -21,6 +21,7 @@ class Intake:
     blank_scores: Mapping[str, int] = field(default_factory=dict)  # test -> results missing in kept rows
     notes: tuple[str, ...] = ()  # one sentence for each recoding, with its count
     in_conditions: tuple[str, ...] = ()  # the columns that rules, or the validation rows, depend on
+    private: tuple[str, ...] = ()  # the options whose conditions may name a case
 
     def account(self) -> str:
         """A sentence on the rows that were left out, if any were."""
