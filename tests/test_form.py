@@ -292,6 +292,12 @@ def test_a_published_study_is_made_from_the_form_alone(study):
     assert linked(Form()) == linked(form) != {}
 
 
+def test_conditions_are_parted_by_semicolons_that_are_not_in_quotation_marks():
+    form = opened(wide(["score"]).assign(site=["a; b"] * 30 + ["c"] * 10, age=range(40)))
+    enter(form, "where", 'site = "a; b"; age >= 10')
+    assert "Of 20 cases" in said(form.understood)
+
+
 def test_a_second_file_is_joined_with_a_tick():
     table = wide(["rating"]).assign(case=range(40))
     table[["case", "truth"]][::-1].to_csv("truth.csv", index=False)

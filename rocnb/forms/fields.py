@@ -1,17 +1,19 @@
 """A form's fields: one for each option, in a clinician's words."""
 
-from collections.abc import Callable, Iterable, Mapping
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping
 from html import escape
 from typing import Any, ClassVar
 
 import ipywidgets as ui
 
 from rocnb.options import convert
-from rocnb.options.request import Box, Control, Option
+from rocnb.options.request import Box, Option
 
 Changed = Callable[[str], None]  # is told the name of the field
 Value = str | list[str]
 _OTHER = "other"
+_ITEM = re.compile(r'(?:(?<!\w)"[^"]*"|[^;])+')  # up to a semicolon that is not in quotation marks
 
 
 class Field(ui.VBox):
@@ -64,11 +66,21 @@ class Typed(Field):
 
     @property
     def value(self) -> Any:
-        return _items(self.text) if self.box.control is Control.LIST else _unquoted(self.text.value)
+        return self._read()
 
     @value.setter
     def value(self, value: Value) -> None:
         self.text.value = value if isinstance(value, str) else "; ".join(value)
+
+    def _read(self) -> Value:
+        return _unquoted(self.text.value)
+
+
+class Items(Typed):
+    """Several, with semicolons between them."""
+
+    def _read(self) -> Value:
+        return _items(self.text)
 
 
 class Pairs(Typed):
@@ -192,9 +204,9 @@ class Ticks(Field):
 
 
 def fields_for(
-    options: Mapping[str, Option], changed: Changed, **kinds: Callable[..., Field]
+    options: Mapping[str, Option], changed: Changed, listed: Collection[str], **kinds: Callable[..., Field]
 ) -> dict[str, Any]:
-    """A field for each option that has a box. Those that take a column wait to be offered the file's."""
+    """A field for each option that has a box. Those that are `listed` wait to be offered their choices."""
     fields: dict[str, Any] = {}
     for name, option in options.items():
         if not (box := option.box):
@@ -204,12 +216,9 @@ def fields_for(
         elif isinstance(option.convert, convert.OneOf) or option.convert is convert.yes_no:
             fields[name] = Menu(name, box, changed)
             fields[name].offer(getattr(option.convert, "choices", ("yes", "no")))
-        elif box.control is Control.TICKS or (option.metavar == "COL" and option.repeats):
-            fields[name] = Ticks(name, box, changed)
-        elif box.control is Control.COLUMN or option.metavar == "COL":
-            fields[name] = Menu(name, box, changed)
         else:
-            fields[name] = Typed(name, box, changed)
+            one, several = (Menu, Ticks) if name in listed else (Typed, Items)
+            fields[name] = (several if option.repeats else one)(name, box, changed)
     return fields
 
 
@@ -227,7 +236,7 @@ def _text(hint: str, changed: Callable[[Any], None], name: str = "") -> ui.Text:
 
 
 def _items(text: ui.Text) -> list[str]:
-    return [item for part in text.value.split(";") if (item := _unquoted(part))]
+    return [item for part in _ITEM.findall(text.value) if (item := _unquoted(part))]
 
 
 def _unquoted(typed: str) -> str:

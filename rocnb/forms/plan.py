@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from rocnb.forms.short import ShortForm
-from rocnb.options.request import Box, Control
+from rocnb.options.request import Box
 from rocnb.planning import OPTIONS, plan
 from rocnb.planning.assumptions import PILOT_OPTIONS
 from rocnb.reading.sources import data_files
@@ -34,11 +34,12 @@ BOXES = {
     "cases": Box("Cases in all, if the size is already settled (optional)", "200"),
     "power": Box("Power, if not 80%", "90%"),
     "level": Box("Confidence level, if not 95%", "90%"),
-    "pilot": Box("The pilot's data, from this notebook's folder", control=Control.COLUMN),
+    "pilot": Box("The pilot's data, from this notebook's folder"),
     # These appear only if a refusal asks for them.
     "ratio": Box("Non-diseased cases for each diseased one", "3"),
     "diseased": Box("Diseased cases", "50"),
     "non_diseased": Box("Non-diseased cases", "150"),
+    **{name: Box(option.box.label if option.box else name) for name, option in PILOT_OPTIONS.items()},
 }
 
 
@@ -46,12 +47,7 @@ class PlanForm(ShortForm):
     """A form for `rocnb plan`."""
 
     def __init__(self) -> None:
-        options = {name: OPTIONS[name]._replace(box=box) for name, box in BOXES.items()}
-        for name, option in PILOT_OPTIONS.items():  # how to read the pilot is typed, when that is asked
-            box = Box(
-                option.box.label if option.box else name,
-                control=Control.LIST if option.repeats else Control.TEXT,
-            )
-            options[name] = option._replace(box=box, metavar="")
         files = [path.name for path in data_files(Path())]
-        super().__init__("What should the study do?", TABS, options, "Plan the study", plan, pilot=files)
+        super().__init__(
+            "What should the study do?", TABS, OPTIONS, BOXES, "Plan the study", plan, pilot=files
+        )

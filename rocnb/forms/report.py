@@ -8,7 +8,7 @@ import ipywidgets as ui
 
 from rocnb.errors import InputError
 from rocnb.forms import advice, looks, memory, offers
-from rocnb.forms.fields import Pairs, Pattern, Ticks, fields_for
+from rocnb.forms.fields import Pairs, Pattern, fields_for
 from rocnb.forms.guesses import guess
 from rocnb.forms.transfer import Links, Upload
 from rocnb.forms.understood import understood
@@ -30,7 +30,8 @@ from rocnb.text import capital, listing
 _COLUMNS = ["truth", "positive", "score", "wide", "ai", "case", "reader", "test"]
 _AIMS = ["threshold", "prevalence", "weight"]
 _NAMES = [name for topic in (WORDS, REPORT) for name, one in OPTIONS.items() if one.topic == topic]
-_KINDS = {"join": Ticks, "wide": Pattern, "threshold": Pairs, "label": Pairs, "unit": Pairs}
+_KINDS = {"wide": Pattern, "threshold": Pairs, "label": Pairs, "unit": Pairs}
+_LISTED = (*offers.FROM_FILE, "join")
 _ONE_EACH = (*offers.ROLES, "score", "ignore"), SIDES, ("lower", "higher")
 _LINKS = {"Open the report": "report.html", "Download the Word file": "report.docx"}
 
@@ -43,7 +44,7 @@ class Form(looks.Page):
         self._kind: Question | None = None  # as last understood, so that a slip does not rearrange the form
         self._latest, self._tucked = "", set[str]()  # the last field changed; those changed in "More options"
         self._read: tuple[object, Study | Counts] | None = None
-        self.fields = fields_for(OPTIONS, self._unless_quiet(self._changed), **_KINDS)
+        self.fields = fields_for(OPTIONS, self._unless_quiet(self._changed), _LISTED, **_KINDS)
         self.source = ui.Dropdown(layout={"width": "26em"})
         self.upload = Upload(self._uploaded, ",".join(ENDINGS))
         self.preview, self.understood, self.command = ui.HTML(), ui.HTML(), ui.HTML()

@@ -8,7 +8,7 @@ from rocnb.errors import InputError
 from rocnb.forms import advice, looks, memory
 from rocnb.forms.fields import fields_for
 from rocnb.forms.transfer import Links
-from rocnb.options.request import Options
+from rocnb.options.request import Box, Options
 from rocnb.report.findings import Findings
 from rocnb.styles import Voice, speaking
 
@@ -21,13 +21,15 @@ class ShortForm(looks.Page):
         question: str,
         tabs: Mapping[str, Sequence[str]],
         options: Options,
+        boxes: Mapping[str, Box],
         verb: str,
         work: Callable[..., Findings],
         **offered: Iterable[str],
     ) -> None:
         """`offered` has the choices of any list that depends on the folder."""
         self._tabs, self._work, self._key = tabs, work, f"form:{work.__name__}"
-        self.fields = fields_for(options, self._unless_quiet(lambda _: self._update()))
+        boxed = {name: options[name]._replace(box=box) for name, box in boxes.items()}
+        self.fields = fields_for(boxed, self._unless_quiet(lambda _: self._update()), offered)
         self.kind = ui.ToggleButtons(options=list(tabs), style={"button_width": "auto"})
         self.button = looks.button(verb, lambda: self._update(insist=True), button_style="primary")
         self.boxes, self.refusal, self.result, self.links = ui.VBox(), ui.VBox(), ui.HTML(), ui.VBox()

@@ -13,7 +13,7 @@ from rocnb.errors import InputError
 from rocnb.measures import MEASURES
 from rocnb.options import convert
 from rocnb.options.convert import inside, one_of, text, texts
-from rocnb.options.request import Box, Control, Request, option
+from rocnb.options.request import Box, Request, option
 from rocnb.options.shell import SHELL, line
 from rocnb.styles import STYLES
 from rocnb.text import flag
@@ -25,14 +25,6 @@ _PRIMARY = [key for key, one in MEASURES.items() if one.needs is not None]
 _CASES = ("accuracy", "readers", "algorithm", "findings")  # the templates that compare tests case by case
 
 
-def _column(label: str) -> Box:
-    return Box(label, control=Control.COLUMN, first=True)
-
-
-def _ticks(label: str, *, first: bool = False) -> Box:
-    return Box(label, control=Control.TICKS, first=first)
-
-
 @dataclass(frozen=True, kw_only=True)
 class Settings(Request):
     data: tuple[str, ...] = option(
@@ -42,13 +34,13 @@ class Settings(Request):
     output: str | None = option(REPORT, text, "DIR", "the report's folder", box=Box("Folder for the report"))
     title: str | None = option(REPORT, text, "TEXT", "the report's title", box=Box("Title of the report"))
 
-    sheet: str | None = option(ROWS, text, "NAME", "the worksheet", box=_column("Worksheet"))
+    sheet: str | None = option(ROWS, text, "NAME", "the worksheet", box=Box("Worksheet"))
     join: tuple[str, ...] = option(
         ROWS,
         texts,
         "FILE",
         "more columns, such as the truth, matched by case",
-        box=Box("Another file with more columns for the same cases", "truth.xlsx", Control.LIST),
+        box=Box("Another file with more columns for the same cases"),
     )
     where: tuple[str, ...] = option(
         ROWS,
@@ -68,37 +60,35 @@ class Settings(Request):
         ROWS, text, "NAME", "of a text file, such as cp1250", box=Box("Encoding of a text file", "cp1250")
     )
 
-    truth: str | None = option(
-        COLUMNS, text, "COL", "the reference standard", box=_column("Reference standard")
-    )
+    truth: str | None = option(COLUMNS, text, "COL", "the reference standard", box=Box("Reference standard"))
     score: tuple[str, ...] = option(
-        COLUMNS, texts, "COL", "a test's result; one column per test", box=_ticks("Test results", first=True)
+        COLUMNS, texts, "COL", "a test's result; one column per test", box=Box("Test results")
     )
-    case: str | None = option(COLUMNS, text, "COL", "the case's identifier", box=_column("Case number"))
-    reader: str | None = option(COLUMNS, text, "COL", "who read the case", box=_column("Reader"))
+    case: str | None = option(COLUMNS, text, "COL", "the case's identifier", box=Box("Case number"))
+    reader: str | None = option(COLUMNS, text, "COL", "who read the case", box=Box("Reader"))
     test: str | None = option(
         COLUMNS,
         text,
         "COL",
         "which test or reading condition the row is",
-        box=_column("Test or reading condition"),
+        box=Box("Test or reading condition"),
     )
     cluster: str | None = option(
         COLUMNS,
         text,
         "COL",
         "the patient, where each has several lesions",
-        box=_column("Patient, if several lesions each"),
+        box=Box("Patient, if several lesions each"),
     )
     group: str | None = option(
-        COLUMNS, text, "COL", "subgroups of cases, readers or studies", box=_column("Subgroups")
+        COLUMNS, text, "COL", "subgroups of cases, readers or studies", box=Box("Subgroups")
     )
     finding: str | None = option(
         COLUMNS,
         text,
         "COL",
         "which of a case's several findings the row is about",
-        box=_column("Finding, if each case is judged on several"),
+        box=Box("Finding, if each case is judged on several"),
     )
     count: str | None = option(
         COLUMNS,
@@ -108,7 +98,7 @@ class Settings(Request):
         box=Box("Column that counts the cases in each row, or none", "frequency"),
     )
     ignore: tuple[str, ...] = option(
-        COLUMNS, texts, "COL", "a column that plays no part", box=_ticks("Columns that play no part")
+        COLUMNS, texts, "COL", "a column that plays no part", box=Box("Columns that play no part")
     )
     wide: str | None = option(
         COLUMNS,
@@ -122,14 +112,14 @@ class Settings(Request):
         texts,
         "COL",
         "a row of the baseline table",
-        box=Box("Columns for the baseline table", "age; sex", Control.LIST),
+        box=Box("Columns for the baseline table"),
     )
     bias: tuple[str, ...] = option(
         COLUMNS,
         texts,
         "COL",
         "a risk-of-bias or applicability rating of a review's studies",
-        box=Box("A review's ratings of bias", "rob_PS; rob_IT", Control.LIST),
+        box=Box("A review's ratings of bias"),
         only=("summary",),
     )
 
@@ -138,38 +128,38 @@ class Settings(Request):
         texts,
         "LABEL",
         "a truth label that means disease",
-        box=_ticks("Labels that mean disease", first=True),
+        box=Box("Labels that mean disease"),
     )
     negative: tuple[str, ...] = option(
         MEANING,
         texts,
         "LABEL",
         "a truth label that means no disease",
-        box=_ticks("Labels that mean no disease", first=True),
+        box=Box("Labels that mean no disease"),
     )
     exclude: tuple[str, ...] = option(
-        MEANING, texts, "LABEL", "a truth label to leave out", box=_ticks("Labels to leave out", first=True)
+        MEANING, texts, "LABEL", "a truth label to leave out", box=Box("Labels to leave out")
     )
     missing: tuple[str, ...] = option(
         MEANING,
         texts,
         "[NAME=]CODE",
         "a value that means no result, or none",
-        box=Box("Values that mean no result, or none", "99; QNS", Control.LIST),
+        box=Box("Values that mean no result, or none", "99; QNS"),
     )
     lower: tuple[str, ...] = option(
         MEANING,
         texts,
         "NAME",
         "a score whose low end means disease",
-        box=_ticks("A low result means disease", first=True),
+        box=Box("A low result means disease"),
     )
     higher: tuple[str, ...] = option(
         MEANING,
         texts,
         "NAME",
         "a score whose high end means disease",
-        box=_ticks("A high result means disease"),
+        box=Box("A high result means disease"),
     )
     order: tuple[str, ...] = option(
         MEANING,
@@ -191,7 +181,7 @@ class Settings(Request):
         texts,
         "[NAME=]X",
         "a cut-off chosen in advance: 3, CT=3 for one test, or >3; the first is primary",
-        box=Box("Cut-off chosen in advance", "4.8", Control.LIST),
+        box=Box("Cut-off chosen in advance", "4.8"),
     )
     call: str | None = option(
         MEANING,
@@ -206,7 +196,7 @@ class Settings(Request):
         texts,
         "COL",
         "a score that is a predicted risk",
-        box=_ticks("Results that are predicted risks"),
+        box=Box("Results that are predicted risks"),
         only=("accuracy", "algorithm", "findings"),
     )
     ai: tuple[str, ...] = option(
@@ -214,7 +204,7 @@ class Settings(Request):
         texts,
         "NAME",
         "a reader that is an algorithm",
-        box=_ticks("Readers that are algorithms"),
+        box=Box("Readers that are algorithms"),
         only=("algorithm", "findings"),
     )
     shared_cases: bool | None = option(
@@ -231,11 +221,7 @@ class Settings(Request):
         texts,
         '"NAME=CONDITION"',
         "a yes/no test made from other columns",
-        box=Box(
-            "A yes/no test made from other columns",
-            "Positive MRI=rating >= 4 or density > 0.15",
-            Control.LIST,
-        ),
+        box=Box("A yes/no test made from other columns", "Positive MRI=rating >= 4 or density > 0.15"),
         only=("accuracy",),
     )
     combine: tuple[str, ...] = option(
@@ -243,7 +229,7 @@ class Settings(Request):
         texts,
         '"NAME=a,b,c"',
         "a logistic model of these columns, as a test",
-        box=Box("Columns to combine into one test", "Panel=age, marker1, marker2", Control.LIST),
+        box=Box("Columns to combine into one test", "Panel=age, marker1, marker2"),
         only=("accuracy",),
     )
     log: tuple[str, ...] = option(
@@ -251,7 +237,7 @@ class Settings(Request):
         texts,
         "COL",
         "a predictor that enters as its natural logarithm",
-        box=Box("Predictors to take the logarithm of", "marker1; marker2", Control.LIST),
+        box=Box("Predictors to take the logarithm of"),
         only=("accuracy",),
     )
     validation: str | None = option(
@@ -363,28 +349,28 @@ class Settings(Request):
         text,
         "NAME",
         'what the test looks for: "pancreatic cancer"',
-        box=Box("What the test looks for", "pancreatic cancer", first=True),
+        box=Box("What the test looks for", "pancreatic cancer"),
     )
     noun: str | None = option(
         WORDS,
         text,
         "NOUN",
         "what a case is: patient, lesion, examination",
-        box=Box("What a case is", "patient, or lesion", first=True),
+        box=Box("What a case is", "patient, or lesion"),
     )
     label: tuple[str, ...] = option(
         WORDS,
         convert.pairs,
         "NAME=TEXT",
         "how a column, test or value is printed",
-        box=Box("How to print a column, test or value", "ca199=CA 19-9; M=male", Control.LIST),
+        box=Box("How to print a column, test or value", "ca199=CA 19-9; M=male"),
     )
     unit: tuple[str, ...] = option(
         WORDS,
         convert.pairs,
         "NAME=TEXT",
         "the unit of a column or test",
-        box=Box("Units", "ca199=U/mL; age=years", Control.LIST),
+        box=Box("Units", "ca199=U/mL; age=years"),
     )
     style: str = option(
         WORDS,

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
-from enum import Enum, auto
 from typing import Any, NamedTuple, Self
 
 from rocnb.errors import InputError, suggestion
@@ -10,20 +9,11 @@ from rocnb.options.convert import PERCENTAGES, REPEATING, Convert, area, change,
 from rocnb.text import flag, listing, share
 
 
-class Control(Enum):
-    TEXT = auto()
-    LIST = auto()  # typed, with semicolons between the items
-    COLUMN = auto()  # one choice from a list
-    TICKS = auto()  # several
-
-
 class Box(NamedTuple):
     """An option's field in the form, in a clinician's words."""
 
     label: str
     example: str = ""
-    control: Control = Control.TEXT
-    first: bool = False  # in view from the start
 
 
 class Option(NamedTuple):
