@@ -239,3 +239,32 @@ def test_random_studies_of_several_findings(seed, tmp_path):
     assert (
         lengths(report)["sentence"] <= LIMITS["sentence"] and lengths(report)["summary"] <= LIMITS["summary"]
     )
+
+
+def cut_in_two(findings, readers):
+    """A marker, and the same marker as a yes or no for these of its two findings."""
+    rng, truth, each = np.random.default_rng(1), np.arange(400) % 2, []
+    for finding in ("mass", "nodule"):
+        for reader in range(readers):
+            marker = rng.normal(1.5 * truth).round(2)
+            for test, score in (
+                ("marker", marker),
+                ("call", 1 * (marker >= 0.75) if finding in findings else marker),
+            ):
+                names = {"finding": finding, "reader": f"R{reader}", "test": test}
+                each.append(pd.DataFrame({"case": range(400), "truth": truth, "score": score, **names}))
+    return pd.concat(each)
+
+
+@pytest.mark.parametrize("readers", [1, 3])
+@pytest.mark.parametrize("findings", [["mass"], ["mass", "nodule"]])
+def test_a_yes_no_test_is_not_compared_with_a_score_by_auc(findings, readers, tmp_path):
+    frame = cut_in_two(findings, readers)
+    report = of_table(frame, tmp_path, reference="marker")
+    assert "not compared" in summary(report) and "difference of" not in text(report)
+    listed = report.results.get("auc", "call - marker", finding="mass")
+    assert listed.p < 0.001 and not listed.shown(0.95)
+    with pytest.raises(rocnb.InputError, match="--threshold"):
+        of_table(frame, tmp_path, margin=0.05)
+    at_cutoff = of_table(frame, tmp_path, threshold=0.75)
+    assert at_cutoff.question.primary == ("sensitivity", "specificity")

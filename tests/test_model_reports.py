@@ -17,7 +17,7 @@ from scipy import special, stats
 from support import expected, reference, refusal
 
 import rocnb
-from benchmarks.panels import DESIGNS, trials
+from benchmarks.panels import DESIGNS, tied, trials
 from rocnb.analysis.corrections import APPARENT, CROSS_VALIDATED, NESTED
 from rocnb.report.blocks import Figure, Table
 from rocnb.report.checklist import LISTS
@@ -295,3 +295,22 @@ def test_labels_captions_and_methods_fit_a_model_with_missing_results(tmp_path):
     assert ("panel." in figure.caption) == (len(figure.drawing.axes) > 1)
     methods = text(report, "Methods")
     assert "Wald" in methods and "model" in re.search(r"[^.]*wider of", methods)[0]
+
+
+def test_cross_validation_does_not_break_a_coarse_models_ties_against_it():
+    found = tied((1.5, 1.0), patients=400, studies=100)  # a mean's standard error is about 0.003
+    assert found["Rounded"] == pytest.approx(found["True"], abs=0.01)
+    assert found["Unrounded"] < found["True"] - 0.02
+
+
+def test_a_coarse_models_groups_have_the_auc_of_its_own_order(tmp_path):
+    rng = np.random.default_rng(1)
+    frame = pd.DataFrame(rng.integers(2, size=(800, 3)), columns=["a", "b", "site"])
+    frame["truth"] = 1 * (rng.logistic(3 * frame.a + 1.5 * frame.b) > 2.5)
+    frame.to_csv(tmp_path / "data.csv", index=False)
+    report = report_of(tmp_path / "data.csv", combine="M=a,b", group="site")
+    for site, own in frame.groupby("site"):
+        ill, well = ((2 * own.a + own.b)[own.truth == side].to_numpy() for side in (1, 0))
+        wins = np.mean((1 + np.sign(ill[:, None] - well)) / 2)
+        assert report.results.get("auc", "M", group=str(site)).value == pytest.approx(wins)
+    assert "few distinct risks" in text(report, "Methods in detail")

@@ -76,7 +76,8 @@ def test_a_primary_measure_with_no_estimate_is_refused():
 def test_the_first_screen_warns_of_a_yes_no_test_beside_ratings(sections):
     frame = reads()
     frame.loc[frame.test == "A", "score"] = (frame.score >= 3).astype(int)
-    assert "understates" in sections(frame)["Answer"]
+    found = sections(frame)
+    assert "understates" in found["Answer"] and "difference in AUC" not in " ".join(found.values())
 
 
 def test_a_topic_that_is_added_again_takes_the_place_of_its_rows():

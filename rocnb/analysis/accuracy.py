@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rocnb.analysis.comparisons import comparable_areas, quoted_first
+from rocnb.analysis.comparisons import quoted_first
 from rocnb.analysis.corrections import CROSS_VALIDATED, Corrections, unvalidated
 from rocnb.analysis.results import Results, Row, row
 from rocnb.analysis.samples import ONE_CLASS, OneReader, Pair, Sample, samples, with_controls
@@ -40,20 +40,7 @@ def compare_tests(study: Study, *, level: float = 0.95) -> Results:
     arguments.confidence(level)
     models = unvalidated(study)
     rows = area_rows(study, "auc", Area.of, level, Corrections(study, models, level) if models else None)
-    return Results((*rows, *([] if models else _overall(study))), level=level)
-
-
-def _overall(study: Study) -> list[Row]:
-    """One test of three or more AUCs, in the cases with every result, if there are enough of them."""
-    if len(study.tests) < 3 or not comparable_areas(study, study.tests):
-        return []
-    complete = np.bincount(study.case) == len(study.tests)
-    each = [Sample.of(study, test) for test in study.tests]
-    each = [sample.where(complete[sample.case]) for sample in each]
-    if not complete.any() or each[0].rarer < max(FEW_CASES, 2 * len(each)):
-        return []
-    found = equal_areas([Area.of(one.truth, one.score, one.cluster) for one in each])
-    return [row("global_test", found, n=len(each[0]), of="auc", **({} if complete.all() else EVERY_RESULT))]
+    return Results(rows, level=level)
 
 
 def bootstrap_aucs(study: Study, *, level: float = 0.95, seed: int = 1) -> Results:
@@ -114,6 +101,21 @@ class _Areas(OneReader):
 
     def of_test(self, test: str) -> list[Row]:
         return self.own[test, self.group]
+
+    def of_all_tests(self) -> list[Row]:
+        """One test of three or more AUCs, in the cases with every result, if there are enough of them."""
+        study = self.study
+        if self.measure != "auc" or len(study.tests) < 3 or self.corrections or self.group:
+            return []
+        complete = np.bincount(study.case) == len(study.tests)
+        each = [self.found[test, ""] for test in study.tests]
+        each = [sample.where(complete[sample.case]) for sample in each]
+        if not complete.any() or each[0].rarer < max(FEW_CASES, 2 * len(each)):
+            return []
+        found = equal_areas([self.area(one) for one in each])
+        return [
+            row("global_test", found, n=len(each[0]), of="auc", **({} if complete.all() else EVERY_RESULT))
+        ]
 
     def side(self, test: str, sample: Sample) -> list[Row]:
         estimates = self._intervals(test, sample) if sample.rarer else [Estimate.missing(ONE_CLASS)]

@@ -19,7 +19,7 @@ from rocnb.study import Counts, Study
 from rocnb.text import Name, Versus, share
 
 HOLM = Note(methods="Multiple comparisons were adjusted for by Holm’s method (Holm, 1979).")
-UNLIKE = Note("only one of the two has a curve")
+_UNLIKE = Note("only one of the two has a curve")
 _INDEPENDENT_GROUPS = Note(
     "Wald test between independent groups", "Independent groups were compared by a Wald test."
 )
@@ -38,9 +38,9 @@ def comparable_areas(study: Study, tests: Iterable[str]) -> bool:
     return study.conventional or len(set(map(study.is_yes_no, tests))) == 1
 
 
-def is_fair(results: Results, measure: str, name: Name) -> bool:
-    """False for a difference in area between a yes/no test and a scored one."""
-    return not ((one := results.find(measure, name)) and one.has(UNLIKE))
+def unfair(change: Row) -> Row:
+    """A difference between areas that are not comparable. It is listed, but never shown or quoted."""
+    return change.noting(_UNLIKE).checked("like for like", Estimate.missing(""), _UNLIKE).but(fair=False)
 
 
 def from_reference(study: Study) -> list[Versus]:
@@ -49,9 +49,7 @@ def from_reference(study: Study) -> list[Versus]:
 
 def between_tests(results: Results, study: Study, measure: str) -> list[Row]:
     """The default row of each difference between tests that the results hold."""
-    return [
-        one for pair in contrasts(study.tests) if (one := results.find(measure, pair)) and not one.has(UNLIKE)
-    ]
+    return [one for pair in contrasts(study.tests) if (one := results.find(measure, pair))]
 
 
 def main_test(study: Study) -> Name:
@@ -114,17 +112,18 @@ def against_margin(study: Study, results: Results, measures: Iterable[str], marg
         return Results((), level=results.level)
     pairs = product(map(on_margin_scale, measures), from_reference(study))
     changes = (results.find(measure, pair) for measure, pair in pairs)
-    rows = tuple(
-        with_holm(
-            non_inferiority(one, margin, results.level) for one in changes if one and not one.has(UNLIKE)
-        )
-    )
+    return Results(within_margin(filter(None, changes), margin, results.level), level=results.level)
+
+
+def within_margin(changes: Iterable[Row], margin: float, level: float) -> tuple[Row, ...]:
+    """These differences tested for non-inferiority, as one family for each measure."""
+    rows = tuple(with_holm(non_inferiority(one, margin, level) for one in changes))
     if not any(one.exists for one in rows):
         raise InputError(
             "--margin cannot apply here, because the tests cannot be compared by the primary measure.\n"
-            "Choose another with --primary."
+            "Choose another with --primary, or give each score’s planned cut-off with --threshold."
         )
-    return Results(rows, level=results.level)
+    return rows
 
 
 def margin_text(measure: str, margin: float) -> str:

@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import chain, product
 from typing import Self
 
-from rocnb.analysis.comparisons import UNLIKE, comparable_areas, contrasts, with_holm
-from rocnb.analysis.results import Row, grouped
-from rocnb.stats.estimate import Estimate
+from rocnb.analysis.comparisons import comparable_areas, contrasts, unfair, with_holm
+from rocnb.analysis.results import Row, grouped, sides_of
 from rocnb.study import Study
 from rocnb.text import Name, Versus
 
@@ -55,30 +54,28 @@ class Inference(ABC):
     def of_tests(self) -> list[Row]:
         """Each test, and the comparisons between them as one family."""
         own = [one for test in self.study.tests for one in self.of_test(test)]
-        compared = chain.from_iterable(map(self._if_fair, contrasts(self.study.tests)))
+        compared = (
+            one for pair in contrasts(self.study.tests) for one in self._marked(pair, self.of_pair(pair))
+        )
         overall = self.of_all_tests() if self.alike(*self.study.tests) else ()
-        return [*own, *overall, *with_holm(compared, lambda one: (one.measure, one.has(UNLIKE)))]
+        return [*own, *overall, *with_holm(compared, lambda one: (one.measure, one.fair))]
 
-    def _if_fair(self, tests: Versus) -> list[Row]:
-        """An unfair difference is listed, since other programs give it, but it is never claimed."""
-        rows = list(self.of_pair(tests))
-        if self.alike(*tests):
-            return rows
-        nothing = Estimate.missing(UNLIKE.label)
-        return [
-            one.noting(UNLIKE).checked("like for like", nothing, UNLIKE) if one.is_difference else one
-            for one in rows
-        ]
+    def _marked(self, name: Name, rows: Iterable[Row]) -> Iterable[Row]:
+        return (
+            rows
+            if self.alike(*sides_of(name))
+            else (unfair(one) if one.test == name else one for one in rows)
+        )
 
     def rows(self) -> tuple[Row, ...]:
         """The whole study, each reader, each group, and how the groups differ."""
         study, rows = self.study, self.of_tests()
         names: list[Name] = [*study.tests, *contrasts(study.tests)]
         for name, reader in product(names, study.readers):
-            rows += self.of_reader(name, reader)
+            rows += self._marked(name, self.of_reader(name, reader))
         if not study.groups:
             return tuple(rows)
         within = [one for group in study.groups for one in self.within(group).of_tests()]
         by_name = grouped(within, lambda one: one.test)
-        between = (with_holm(self.between_groups(name, by_name.get(name, []))) for name in names)
-        return tuple(chain(rows, within, *between))
+        between = (self._marked(name, self.between_groups(name, by_name.get(name, []))) for name in names)
+        return tuple(chain(rows, within, *map(with_holm, between)))

@@ -8,7 +8,7 @@ from math import sqrt
 import numpy as np
 
 from rocnb.analysis.classification import AVERAGE_PRECISION, F1
-from rocnb.analysis.comparisons import quoted_first
+from rocnb.analysis.comparisons import comparable_areas, quoted_first, unfair
 from rocnb.analysis.matching import Matching
 from rocnb.analysis.panel import calls, counted, has_calls, independent
 from rocnb.analysis.results import RATES, Row, row
@@ -163,7 +163,9 @@ class _Mean:
         cases = sum(int(counted(part.truth, self.metric).sum()) for part in self.parts)
         least = least_error(cases) if self.measure in RATES and self._model != "cases" else 0
         estimates = quoted_first(self.parts[0], floored(plain, least, level=self.level))
-        return [self._row(one.clipped(-1, 1), name) for one in estimates]
+        rows = [self._row(one.clipped(-1, 1), name) for one in estimates]
+        alike = self.measure in RATES or all(comparable_areas(part, name) for part in self.parts)
+        return rows if alike else list(map(unfair, rows))
 
     def _noted(self, estimate: Estimate, *, alone: bool = False) -> Estimate:
         """With one reader there is no model of readers to name."""

@@ -35,6 +35,7 @@ class Row(Estimate):
     group: Name = ""
     finding: str = ""  # empty in a study of one finding, and for the average over several
     setting: Mapping[str, Any] = field(default_factory=dict)
+    fair: bool = True  # if not, it is listed because other programs give it, and no report may quote it
 
     @property
     def sides(self) -> tuple[str, ...]:
@@ -129,11 +130,12 @@ class Results:
         group: Name | None = "",
         finding: str | None = "",
         having: Note | None = None,
+        fair: bool | None = True,
         **setting: Any,
     ) -> list[Row]:
         """The matching rows, each default before its alternatives.
 
-        None matches any test, reader, group or finding; as a setting's value, rows without that setting.
+        None matches anything; but as a setting's value, it matches the rows without that setting.
         """
         key = (measure,) if test is None or reader is None else (measure, test, reader)
         return [
@@ -143,6 +145,7 @@ class Results:
             and reader in (None, found.reader)
             and group in (None, found.group)
             and finding in (None, found.finding)
+            and fair in (None, found.fair)
             and (having is None or found.has(having))
             and all(found.setting.get(key) == value for key, value in setting.items())
         ]
@@ -154,8 +157,9 @@ class Results:
     def get(self, measure: str, test: Name | None = None, **where: Any) -> Row:
         """The default row for a quantity: the one that prose quotes. `reader=` or `group=` picks theirs.
 
-        A difference may be named as results.csv names it.
+        A difference may be named as results.csv names it. One that is not `fair` is found too.
         """
+        where = {"fair": None, **where}
         found = self.find(measure, test, **where) or self.find(
             measure,
             self._differences.get(test, test),
@@ -192,7 +196,7 @@ class Results:
 
     @cached_property
     def quoted(self) -> list[Row]:
-        return defaults(self.rows)
+        return defaults(one for one in self.rows if one.fair)
 
     def to_frame(self, names: Mapping[str, str] | None = None) -> pd.DataFrame:
         """Every row at full precision, with the columns of results.csv. `names` renames tests and groups."""

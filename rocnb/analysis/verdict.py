@@ -251,9 +251,7 @@ class _Analyses:
             if PARTIAL in (one.measure, rows[0].measure):
                 weak = change if one.measure == PARTIAL else judged[0]
             agreement = of_differences(judged[0], change, self.level, weak=weak)
-            no_area = weak is not None and any(map(self.study.is_yes_no, tests))
-            coarse = any(model.coarse for test, model in self.study.models.items() if test in tests)
-            if no_area or (coarse and one is not primary):
+            if weak is not None and any(map(self.study.is_yes_no, tests)):
                 agreement = Agreement.UNKNOWN
             sign = change.shown(self.level)
             return Line(one, self._sides(one, tests), one is primary, sign, agreement)

@@ -18,6 +18,7 @@ from rocnb.stats.obuchowski_rockette import WITH_FIXED
 from rocnb.study import Study
 from rocnb.text import Name, capital, ci, count, listing, named, p_clause, sentence, were
 
+NO_CUTOFF = "To compare a yes/no result with a score, state the score’s planned cut-off (--threshold)."
 _NEGLIGIBLE = 0.01  # an interval within this of zero leaves no room for a difference that matters
 _MOST_QUOTED = 2  # comparisons, each with a sentence of its own
 

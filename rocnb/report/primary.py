@@ -56,6 +56,8 @@ def _for_findings(study: Study, settings: Settings) -> tuple[str, ...]:
         for part in parts:
             primary_against(part, part.algorithms, RATES[0])  # asks for any cut-off that is lacking
         return RATES
+    if RATES in each and all(map(has_calls, parts)):
+        return RATES
     return each.pop() if len(each) == 1 else ("auc",)
 
 

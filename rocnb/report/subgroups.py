@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import product
 
-from rocnb.analysis.comparisons import contrasts, from_reference, is_fair
+from rocnb.analysis.comparisons import contrasts, from_reference
 from rocnb.analysis.results import Results, Row, grouped
 from rocnb.measures import about
 from rocnb.report.blocks import Paragraph, Table
@@ -33,7 +33,7 @@ def described(
     others: dict[tuple[str, Name], str] = {}
     for measure, (pair, words) in product(measures, differences.items()):
         kind = "" if measure == "net_benefit" else "difference in "
-        if is_fair(results, measure, pair):
+        if results.select(measure, pair, group=None):
             main[measure, pair] = f"{kind}{about(measure).name} ({words})"
     compared = bool(main)
     for measure, test in product(measures, study.tests):
@@ -113,9 +113,7 @@ def _table(
     readers: dict[Name, str] = {}
     if study.groups_readers:
         readers = {group: f"{len(study.only(group=group).readers):,}" for group in study.groups}
-    rows = [
-        one for test in tests if is_fair(results, measure, test) for one in _by_group(results, measure, test)
-    ]
+    rows = [one for test in tests for one in _by_group(results, measure, test)]
     lines = (
         {
             "Test": tests[one.test] if len(tests) > 1 else "",

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from math import isnan
 
-from rocnb.analysis.comparisons import UNLIKE, between_tests, is_fair, main_test
+from rocnb.analysis.comparisons import between_tests, main_test
 from rocnb.analysis.corrections import NESTED
 from rocnb.analysis.results import Results, Row
 from rocnb.measures import MEASURES, about, is_percentage
@@ -131,7 +131,7 @@ def by_test(study: Study, results: Results, measures: Sequence[str], *, fold: bo
 
 def by_reader(study: Study, results: Results, measure: str, *, fold: bool = False) -> Table:
     """Each reader's value under each test, and the average."""
-    differ = len(study.tests) == 2 and is_fair(results, measure, main_test(study))
+    differ = len(study.tests) == 2 and results.find(measure, main_test(study)) is not None
     tests: list[Name] = [*study.tests, *[main_test(study)] * differ]
 
     def entry(test: Name, reader: str) -> str:
@@ -157,11 +157,7 @@ def by_reader(study: Study, results: Results, measure: str, *, fold: bool = Fals
 
 def by_method(what: str, study: Study, rows: Iterable[Row], level: float) -> list[Table]:
     """Every whole-study row, for a reviewer who wants to match another program."""
-    shown = [
-        one
-        for one in rows
-        if one.measure in MEASURES and one.exists and one.is_overall and not one.has(UNLIKE)
-    ]
+    shown = [one for one in rows if one.measure in MEASURES and one.exists and one.is_overall]
     order = {name: i for i, name in enumerate(dict.fromkeys((one.measure, one.test) for one in shown))}
     several = len({one.measure for one in shown}) > 1
     lines = {}

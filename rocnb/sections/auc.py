@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rocnb.analysis.accuracy import bootstrap_aucs
-from rocnb.analysis.comparisons import comparable_areas, is_fair, main_test
+from rocnb.analysis.comparisons import comparable_areas, main_test
 from rocnb.analysis.panel import has_calls, held_fixed
 from rocnb.analysis.results import Results
 from rocnb.plots import reader_study
@@ -29,7 +29,6 @@ _NO_POINT = (
     "Ratings give no single operating point. State the cut-off that was chosen in advance "
     "(--threshold) to add sensitivity and specificity."
 )
-_NO_CUTOFF = "To compare a yes/no result with a score, state the score’s planned cut-off (--threshold)."
 
 
 def section(question: Question) -> Section:
@@ -43,7 +42,7 @@ def section(question: Question) -> Section:
         more.append(Paragraph("" if has_calls(study) else _NO_POINT, "note"))
     remarks = paragraph(comparison.yes_no_auc(study), _separation(study, results))
     if not (comparable_areas(study, study.tests) or has_calls(study)):
-        more.append(Paragraph(_NO_CUTOFF, "note"))
+        more.append(Paragraph(comparison.NO_CUTOFF, "note"))
     found = area_section(question, results, "auc", remarks=remarks, more=more, asked=study.has_curve)
     return replace(
         found,
@@ -91,7 +90,7 @@ def described(question: Question, results: Results, measure: str) -> str:
     said += comparison.compared(
         study, results, [measure], margin=margin, primary=question.primary == (measure,)
     )
-    if primary and len(study.tests) == 2 and is_fair(results, measure, main_test(study)):
+    if primary and len(study.tests) == 2:
         said.append(comparison.by_reader(results, measure, main_test(study), *map(named, study.tests[::-1])))
     return paragraph(*said)
 

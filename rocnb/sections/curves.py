@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from rocnb.analysis.accuracy import roc_curves
-from rocnb.analysis.comparisons import UNLIKE, contrasts, is_fair, main_test
+from rocnb.analysis.comparisons import contrasts, main_test
 from rocnb.analysis.corrections import unvalidated
 from rocnb.analysis.results import RATES, Results
 from rocnb.measures import about
@@ -59,7 +59,7 @@ def differences(question: Question, results: Results, measures: Sequence[str]) -
     what = listing(about(measure).name for measure in measures)
     quantity = f"Difference in {what}" if len(study.tests) > 1 else capital(what)
     if question.has_readers:
-        if not all(is_fair(results, measures[0], pair) for pair in contrasts(study.tests)):
+        if not all(results.find(measures[0], pair) for pair in contrasts(study.tests)):
             return []
         drawn = reader_study.by_reader(study, results, measures[0], xlabel=quantity, margin=margin)
         caption = f"{quantity}, averaged over readers, with {'unadjusted ' * (len(study.tests) > 2)}{level}s."
@@ -70,9 +70,7 @@ def differences(question: Question, results: Results, measures: Sequence[str]) -
         lines = [
             (f"{title(measure)}: " * (len(measures) > 1) + heading(one.test), one)
             for measure, new in product(measures, study.tests[1:_MOST_LINES])
-            if (one := results.find(measure, Versus(new, study.reference)))
-            and one.low < one.high
-            and not one.has(UNLIKE)
+            if (one := results.find(measure, Versus(new, study.reference))) and one.low < one.high
         ]
         if len(lines) < 1 + (margin is None):
             return []

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rocnb.analysis.algorithms import READERS, readers_alone, sides
 from rocnb.analysis.classification import AVERAGE_PRECISION, F1
+from rocnb.analysis.comparisons import from_reference
 from rocnb.analysis.findings import TOO_RARE, ByFinding
 from rocnb.analysis.panel import CALLED
 from rocnb.analysis.results import RATES, Row, ranked
@@ -42,7 +43,9 @@ def over(result: ByFinding) -> str:
 def section(question: Question) -> Section:
     result = analyses.findings(question)
     first, level = result.first, question.level
-    compared = bool(first.algorithms) or len(first.tests) > 1
+    compared = bool(first.algorithms) or any(
+        result.overall.find(question.primary[0], pair) for pair in from_reference(first)
+    )
     measures = question.primary
     if first.algorithms:
         measures = ("auc", AVERAGE_PRECISION) if result.overall.find("auc", first.algorithms[0]) else RATES
@@ -54,9 +57,10 @@ def section(question: Question) -> Section:
     cutoffs = _cutoffs(result)
     blocks: list[Block] = [Paragraph(paragraph(*said)), _main_table(result), _figure(result)]
     blocks += [*_every_reader(result), *cutoffs, _AID]
-    lead = [one for one in rows if one.measure in question.primary and not compared]
+    lead = [one for one in rows if one.measure in question.primary and one.exists and not compared]
     values = listing(
-        f"the {_noun(result, one, brief=True)} was {stated(one, level)}" for one in lead if one.exists
+        f"the {_noun(result, one, brief=True, again=one is not lead[0])} was {stated(one, level)}"
+        for one in lead
     )
     answer = sentence(f"{over(result)}, {values}") if values else ""
     whose = scope(readers_alone(first).readers, result.fixed)
@@ -75,9 +79,9 @@ def section(question: Question) -> Section:
     )
 
 
-def _noun(result: ByFinding, one: Row, *, brief: bool = False) -> str:
+def _noun(result: ByFinding, one: Row, *, brief: bool = False, again: bool = False) -> str:
     first = result.first
-    noun = AUC_IN_FULL if brief and one.measure == "auc" else about(one.measure).name
+    noun = AUC_IN_FULL if brief and not again and one.measure == "auc" else about(one.measure).name
     if first.algorithms or len(first.tests) > 1:
         noun += f" of {named(one.test)}"
     return f"readers’ mean {noun}" if brief and len(first.readers) > 1 else noun

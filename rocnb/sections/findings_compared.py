@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from rocnb.analysis.algorithms import READERS, readers_alone
-from rocnb.analysis.comparisons import non_inferiority as against
-from rocnb.analysis.comparisons import with_holm
+from rocnb.analysis.comparisons import within_margin
 from rocnb.analysis.findings import ByFinding
 from rocnb.analysis.matching import MATCHED
 from rocnb.analysis.results import RATES, Results, Row
@@ -14,15 +13,18 @@ from rocnb.plots.forest import differences as difference_plot
 from rocnb.plots.labels import label
 from rocnb.report import words
 from rocnb.report.blocks import Block, Figure, Paragraph, Table
+from rocnb.report.comparison import NO_CUTOFF, yes_no_auc
 from rocnb.report.question import Question
 from rocnb.report.section import Place, Section
 from rocnb.report.tables import daggers, marked, notes_on, p_cells, table
 from rocnb.report.words import difference, heading, point
 from rocnb.sections import analyses
 from rocnb.sections.findings import AVERAGE, over
+from rocnb.study import Study
 from rocnb.text import Name, capital, ci, count, listing, named, paragraph, sentence
 
 _MOST_DRAWN = 40
+_OF_TESTS = "Comparison of the tests"
 
 
 def section(question: Question) -> Section | None:
@@ -33,13 +35,18 @@ def section(question: Question) -> Section | None:
         return None
     primary = [one for measure in measures for one in _changes(result.overall, measure)]
     main = [one for one in primary if first.algorithms or one.sides[1] == first.reference]
-    tested = tuple(with_holm(against(one, margin, level) for one in main)) if margin else ()
+    by_area = result.parts.values() if "auc" in measures and not first.algorithms else ()
+    mixed = next((part for part in by_area if any(map(part.is_yes_no, part.tests))), None)
+    tested = within_margin(main, margin, level) if margin else ()
+    if not main:
+        return _not_compared(mixed or first)
     margins = partial(words.non_inferiority, tested, _reference(result, first.reference), level)
     best = [max((one for one in main if one.measure == name), key=lambda x: x.value) for name in measures]
     whose = words.scope(readers_alone(first).readers, result.fixed)
     quoted = main if len(main) <= words.MOST_NAMED else best
     said = [_overall(result, one, neutral=bool(margin)) for one in quoted]
     said += [margins(), *(_by_finding(result, name) for name in measures if len(result.parts) > 1), whose]
+    said.append(yes_no_auc(mixed) if mixed else "")
     # A rate that differs for some finding is not left to the supplement.
     secondary = [
         name
@@ -58,7 +65,7 @@ def section(question: Question) -> Section | None:
     each = [one for name in (*measures, *secondary) for one in _changes(result, name) if one.finding]
     answers = (_overall(result, one, neutral=bool(margin), brief=True, opens=one is best[0]) for one in best)
     return Section(
-        "Comparison with the readers" if first.algorithms else "Comparison of the tests",
+        "Comparison with the readers" if first.algorithms else _OF_TESTS,
         blocks,
         Results(tested, level=level),
         place=Place.PRIMARY,
@@ -66,6 +73,11 @@ def section(question: Question) -> Section | None:
         aside=_area(result, best[0]) or whose * (len(best) > 1 or bool(margin)),
         quotes=[*main, *each, *tested],
     )
+
+
+def _not_compared(part: Study) -> Section:
+    blocks = [Paragraph(yes_no_auc(part)), Paragraph(NO_CUTOFF, "note")]
+    return Section(_OF_TESTS, blocks, place=Place.PRIMARY, caution=yes_no_auc(part, brief=True))
 
 
 def _area(result: ByFinding, change: Row) -> str:

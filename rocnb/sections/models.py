@@ -13,7 +13,7 @@ from rocnb.report.section import Section
 from rocnb.report.tables import table
 from rocnb.sections import analyses
 from rocnb.stats.model import ENOUGH_PER_TERM, Fitted, Term
-from rocnb.stats.notes import Note
+from rocnb.stats.notes import Note, Own
 from rocnb.study import Study
 from rocnb.styles import voice
 from rocnb.text import MINUS, ci, count, labelled, listing, named, number, p_clause, paragraph
@@ -28,6 +28,14 @@ _INTERNAL = Note(
     methods="A combined test’s other results used risks from tenfold cross-validation.",
     detail="The folds kept any clusters whole, had equal shares of the disease, and did not "
     "depend on the seed.",
+)
+_ROUNDED = Note(
+    own=Own(
+        "Cross-validation of a model with few distinct risks",
+        "Where over 5% of the pairs of cases have the same predictors, each cross-validated risk is "
+        "rounded, on the logit scale, to the nearest that the fitted model gives. "
+        "Otherwise every such tie would be broken against the model.",
+    )
 )
 _TRIPOD = ("9a", "11", "12a", "12b", "12c", "12g", "15", "21", "22")
 
@@ -75,7 +83,7 @@ def _validated(study: Study) -> str:
 def _notes(study: Study) -> list[Note]:
     notes = [_LOGISTIC] * bool(study.models)
     if not study.split:
-        return [*notes, _INTERNAL]
+        return [*notes, _INTERNAL, *[_ROUNDED] * any(model.coarse for model in study.models.values())]
     which = f" ({condition(study.split.condition)})" * bool(study.split.condition)
     what = "Models were fitted, and any cut-offs chosen," if study.models else "Any cut-offs were chosen"
     said = f"{what} in the development set alone; accuracy is given for the validation set{which}."
@@ -141,10 +149,7 @@ def _optimism(study: Study, found: Results, aucs: Results, name: str) -> str:
         )
     before, after = words.point(apparent), words.point(corrected)
     change = f"from {before} to {after}" if before != after else "by less than the last digit shown"
-    coarse = "Its cross-validated curve tends to understate it, because many cases have the same predictors."
-    return paragraph(
-        f"Correcting for optimism moved the model’s AUC {change}.", coarse * study.models[name].coarse
-    )
+    return f"Correcting for optimism moved the model’s AUC {change}."
 
 
 def _decimals(value: float, figures: int) -> int:

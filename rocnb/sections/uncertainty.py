@@ -41,7 +41,7 @@ _REMEDIES = {
 def section(question: Question) -> Section | None:
     measure = question.primary[0]
     results = of_measure(question, measure if measure in (*RATES, *MEASURES) else "auc")
-    if not isinstance(results, ReaderResults):
+    if not (isinstance(results, ReaderResults) and results.find(results.measure, main_test(results.study))):
         return None
     sources = variance_sources(results)
     blocks = _blocks(results, sources)

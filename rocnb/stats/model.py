@@ -93,13 +93,21 @@ class Fitted:
 
 
 def with_cross_validated_risks(study: Study) -> Study:
-    """Each of the study's models gives every case a risk from a fit to the other folds."""
+    """Each of the study's models gives every case a risk from a fit to the other folds.
+
+    Leaving a diseased case out lowers its own risk, so cross-validation breaks every tie against the model.
+    Where many cases tie, each risk is therefore rounded to the nearest that the model can give.
+    """
     for name, model in study.models.items():
         fitted, risk = Fitted.of(study, name), np.full(len(study.truth), np.nan)
-        risk[fitted.cases] = special.expit(cross_validated(fitted.fit, rng=np.random.default_rng(0)))
+        held_out = cross_validated(fitted.fit, rng=np.random.default_rng(0))
         alike = np.unique(fitted.fit.design, axis=0, return_counts=True)[1]
         n = int(alike.sum())
         coarse = bool(alike @ (alike - 1) > _MOST_TIED * n * (n - 1))
+        if coarse:
+            steps = np.unique((fitted.fit.design * fitted.fit.coefficients).sum(axis=1))
+            held_out = steps[np.searchsorted((steps[:-1] + steps[1:]) / 2, held_out)]
+        risk[fitted.cases] = special.expit(held_out)
         models = {**study.models, name: model._replace(fitted_to=n, coarse=coarse)}
         study = replace(study.with_test(name, risk, study.scale(name)), models=models)
     return study

@@ -69,7 +69,7 @@ class Model(NamedTuple):
     predictors: tuple[str, ...]
     logged: Set[str] = frozenset()  # those that enter as their natural logarithm
     fitted_to: int = 0  # how many cases, if its scores are their cross-validated risks
-    coarse: bool = False  # many cases tie, and cross-validation breaks those ties against the model
+    coarse: bool = False  # many cases tie, so those risks were rounded to the model's own
     seed: int = 1  # of the bootstrap that corrects it for optimism
 
 
