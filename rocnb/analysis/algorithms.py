@@ -101,15 +101,11 @@ def beside_readers(study: Study, name: str) -> Study:
     score[study.case[own]] = study.score[own]
     scored = ~np.isnan(score[study.case])
     kept = np.flatnonzero(_by(study, study.humans) & (study.test == study.tests.index(theirs)) & scored)
-    twice = np.tile(kept, 2)
     readers = readers_alone(study)
     return replace(
-        study,
+        study.taking(np.tile(kept, 2)),
         test=np.repeat([0, 1], len(kept)),
-        reader=study.reader[twice],
-        case=study.case[twice],
         score=np.concatenate([study.score[kept], score[study.case[kept]]]),
-        group=None if study.group is None else study.group[twice],
         calls=None,
         tests=(READERS, name),
         algorithms=(),

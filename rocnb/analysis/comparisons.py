@@ -15,7 +15,7 @@ from rocnb.measures import about, is_percentage
 from rocnb.stats.estimate import Estimate, critical, difference, holm
 from rocnb.stats.notes import Note
 from rocnb.stats.recovered import recovered
-from rocnb.study import Counts, Study
+from rocnb.study import NO_GROUP, Counts, Study
 from rocnb.text import Name, Versus, share
 
 HOLM = Note(methods="Multiple comparisons were adjusted for by Holm’s method (Holm, 1979).")
@@ -31,6 +31,11 @@ def contrasts(names: tuple[str, ...]) -> list[Versus]:
     """Each name against the first; among a few names, every other pair too."""
     pairs = [Versus(new, reference) for reference, new in combinations(names, 2)]
     return pairs if len(names) <= _ALL_PAIRS_UP_TO else pairs[: len(names) - 1]
+
+
+def group_contrasts(groups: tuple[str, ...]) -> list[Versus]:
+    """Cases whose group was not recorded are contrasted only if there is just one group besides."""
+    return contrasts(tuple(name for name in groups if name != NO_GROUP)) or contrasts(groups)
 
 
 def comparable_areas(study: Study, tests: Iterable[str]) -> bool:
@@ -89,7 +94,7 @@ def between_groups(rows: Iterable[Row], level: float, *, cases: int = 0) -> Iter
     """
     for measure, own in grouped(defaults(rows), attrgetter("measure")).items():
         sound = {str(one.group): one for one in own if one.low < one.high}
-        for pair in contrasts(tuple(sound)):
+        for pair in group_contrasts(tuple(sound)):
             new, reference = (sound[group] for group in pair)
             change = recovered(new, reference.scaled(-1), level=level)
             if new.se and reference.se and isnan(new.df) and isnan(reference.df):

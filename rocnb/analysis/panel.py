@@ -200,13 +200,5 @@ def side_by_side(study: Study, groups: Sequence[str]) -> Study:
     test = place[study.group] * len(study.tests) + study.test
     order = np.flatnonzero(test >= 0)
     order = order[np.argsort(test[order], kind="stable")]
-    return replace(
-        study,
-        test=test[order],
-        reader=study.reader[order],
-        case=study.case[order],
-        score=study.score[order],
-        group=None,
-        tests=tuple(map(str, range(len(groups) * len(study.tests)))),
-        groups=(),
-    ).compacted()
+    tests = tuple(map(str, range(len(groups) * len(study.tests))))
+    return replace(study.taking(order), test=test[order], tests=tests, group=None, groups=()).compacted()

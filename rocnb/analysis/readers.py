@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from rocnb.analysis import panel
-from rocnb.analysis.comparisons import between_groups, contrasts, quoted_first, with_holm
+from rocnb.analysis.comparisons import between_groups, contrasts, group_contrasts, quoted_first, with_holm
 from rocnb.analysis.inference import Inference
 from rocnb.analysis.results import Results, Row, row, sides_of
 from rocnb.analysis.samples import Pair, Sample
@@ -223,7 +223,7 @@ class _Analysis(Inference):
         )
         return {
             groups: replace(self, study=panel.side_by_side(self.study, groups[::-1]), group=groups)
-            for groups in contrasts(sound)
+            for groups in group_contrasts(sound)
         }
 
     def _too_few(self, name: Name) -> Row:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from rocnb.analysis.comparisons import between_groups, contrasts
+from rocnb.analysis.comparisons import between_groups, group_contrasts
 from rocnb.analysis.inference import Inference
 from rocnb.analysis.results import COMPLETE_PAIRS, Row, row
 from rocnb.errors import InputError
@@ -258,6 +258,6 @@ class OneReader(Inference):
         if isinstance(name, Versus):
             yield from between_groups(within, self.level)
         elif self.comparable(name):
-            for groups in contrasts(self.study.stages or self.study.groups):
+            for groups in group_contrasts(self.study.stages or self.study.groups):
                 new, reference = (self.found[name, group] for group in groups)
                 yield from self.compared(Pair(new, reference, (name, name), groups, paired=False))

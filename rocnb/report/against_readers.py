@@ -59,7 +59,7 @@ def statement(result: VersusReaders, measure: str, *, brief: bool = False) -> st
     whose = "the reader’s" if lone else f"the {len(readers):,} readers’ mean"
     opening, lead = f"{whose} {noun} was {shown[READERS]}", "That"
     if measure == MATCHED:
-        lead = f"At {'that' if lone else 'each'} reader’s own specificity, that"
+        lead = f"At {'that' if lone else 'each'} reader’s own specificity, the sensitivity"
         if not brief:
             span = spread(result.get("specificity", READERS, reader=name) for name in readers)
             opening += f", at {'specificities' if ' to ' in span else 'a specificity'} of {span}"

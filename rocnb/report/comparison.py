@@ -54,10 +54,10 @@ def headline(study: Study, results: Results, measure: str, *, margin: bool = Fal
     elif outcome and one.denial(level):
         outcome = ", which a more cautious analysis did not confirm"
     if len(study.tests) > 2:
-        rivals = [study.reference, *(each.sides[0] for each in found)]
+        rivals = [one.sides[1], *(each.sides[0] for each in found)]
         best = max((results.get(measure, test) for test in rivals), key=_size)
         opening = "The" if len(rivals) == len(study.tests) else "Of the tests compared, the"
-        pair = f"Its difference from {named(study.reference)} was"
+        pair = f"Its difference from {named(one.sides[1])} was"
         if best.test != one.sides[0]:
             pair = f"The next best, {named(one.sides[0])}, differed by"
         if where := _basis(results, one):
@@ -95,8 +95,8 @@ def compared(
             continue
         alone = primary and len(found) == len(measures) == 1
         crowded = len(found) * len(measures) > _MOST_QUOTED and not margin
-        if crowded and all(_is_open(one, level) for one in found):
-            unsettled.append(about(measure).name)
+        if crowded and found and all(_is_open(one, level) for one in found):
+            unsettled.append(found[0])
             continue
         for one in sorted(found, key=lambda one: not one.shown(level)):
             if crowded and _basis(results, one):
@@ -104,9 +104,8 @@ def compared(
             else:
                 said += _in_full(results, one, margin=margin, alone=alone)
     if unsettled:
-        said.append(
-            f"The differences from {named(study.reference)} in {listing(unsettled)} were inconclusive."
-        )
+        names = listing(about(one.measure).name for one in unsettled)
+        said.append(f"The differences from {named(unsettled[0].sides[1])} in {names} were inconclusive.")
     return said
 
 
@@ -178,7 +177,7 @@ def yes_no_auc(study: Study, *, brief: bool = False) -> str:
         )
     return (
         f"The AUC of {which} is only the mean of its sensitivity and specificity. That understates it beside "
-        f"a test with a whole curve{', so their AUCs were not compared' * apart}."
+        f"a test with a whole curve{', so it was not compared with any score by AUC' * apart}."
     )
 
 
@@ -203,7 +202,9 @@ def _noun(study: Study, one: Row, *, brief: bool = False) -> str:
 
 
 def _from_reference(study: Study, results: Results, measure: str) -> list[Row]:
-    return [one for one in between_tests(results, study, measure) if one.sides[1] == study.reference]
+    """If the reference cannot be compared by this measure, the first test that can stands in for it."""
+    found = between_tests(results, study, measure)
+    return [one for one in found if one.sides[1] == found[0].sides[1]]
 
 
 def _size(one: Row) -> float:

@@ -131,8 +131,8 @@ class Report:
         subtitle = intake.provenance or f"Data: {intake.source}"
         (folder / "report.html").write_text(page(self.title, parts, subtitle=subtitle), encoding="utf-8")
         write_word(self.title, parts, folder / "report.docx", subtitle=subtitle, warning=boxes)
-        shared = Counter(voice.labels.values())  # merged groups keep their label
-        as_read = {label: name for name, label in voice.labels.items() if shared[label] == 1}
+        shared = Counter(self.question.renamed.values())  # merged groups keep their label
+        as_read = {label: name for name, label in self.question.renamed.items() if shared[label] == 1}
         write_csv(self.results.to_frame(as_read).drop_duplicates(), folder / "results.csv")
         fitted = (curve for section in self.sections.values() for curve in section.curves())
         write_csv(every_point(self.study, fitted, as_read), folder / "curves.csv")

@@ -20,12 +20,13 @@ _LARGE = 100  # results in the rarer class, from which a percentage earns a deci
 
 def voice_of(data: Study | Counts, settings: Settings) -> Voice:
     style, known = STYLES[settings.style], names_in(data)
+    grouping = [settings.group, *_group_codes(data, settings)] if settings.group else []
     if isinstance(data, Counts):
         rarer = min((data.tp + data.fn).sum(), (data.fp + data.tn).sum())
     else:
         rarer = np.bincount(data.truth[data.case], minlength=2).min() / len(data.tests)
     decimals = min(2 + int(rarer >= _LARGE), style.most_decimals)
-    labels = _by_name("--label", settings.label, [*known, *_codes(data)], {})
+    labels = _by_name("--label", settings.label, [*grouping, *known, *_codes(data)], {})
     units = _by_name("--unit", settings.unit, known, labels)
     units = {labels.get(name, name): unit for name, unit in units.items()}
     if isinstance(data, Study) and data.findings and len(data.findings.names) > 1:
@@ -66,6 +67,20 @@ def _codes(data: Study | Counts) -> list[str]:
     return [f"{name}:{code}" for name in names for code in tabulated(data.whole.covariates[name]).levels]
 
 
+def _group_codes(data: Study | Counts, settings: Settings) -> dict[str, str]:
+    groups = data.whole.groups if isinstance(data, Study) else data.group or ()
+    return {f"{settings.group}:{name}": name for name in groups}
+
+
+def renamed(data: Study | Counts, settings: Settings, labels: Mapping[str, str]) -> dict[str, str]:
+    """The labels of the names in the results. A group may be labelled as a value of its column."""
+    groups = {code.casefold(): name for code, name in _group_codes(data, settings).items()}
+    by_code = {groups[code.casefold()]: label for code, label in labels.items() if code.casefold() in groups}
+    others = (*data.tests, *data.readers) if isinstance(data, Study) else (*data.names, *(data.test or ()))
+    own = {name: labels[name] for name in names_in(data) if name in labels}
+    return own | {name: label for name, label in by_code.items() if name not in others}
+
+
 def category(study: Study, name: str, level: str) -> str:
     """A label for the bare value applies too, unless it was meant for a test of that name."""
     return voice().labels.get(f"{name}:{level}", level if labelled(level) in study.tests else labelled(level))
@@ -97,11 +112,11 @@ def masked(text: str, readers: Sequence[str]) -> str:
     names = "|".join(map(re.escape, sorted(new, key=len, reverse=True)))
     whole = re.compile(rf"(?<![^\W_])(?:{names})(?![^\W_])", re.IGNORECASE)
 
-    def renamed(quote: re.Match[str]) -> str:
+    def rename(quote: re.Match[str]) -> str:
         return whole.sub(lambda one: new.get(one[0].casefold(), one[0]), quote[0])
 
     # The user's words are always in quotation marks, and "A" may be a reader as well as an article.
-    return re.sub('"[^"]*"|“[^”]*”', renamed, text)
+    return re.sub('"[^"]*"|“[^”]*”', rename, text)
 
 
 def relabelled(data: Study | Counts, labels: Mapping[str, str]) -> Study | Counts:

@@ -11,7 +11,7 @@ from rocnb.options import READING, Settings
 from rocnb.reading.examples import example
 from rocnb.reading.read import read
 from rocnb.report import templates
-from rocnb.report.naming import relabelled, voice_of
+from rocnb.report.naming import relabelled, renamed, voice_of
 from rocnb.report.primary import primary_measures
 from rocnb.study import Counts, Study, with_intervals
 from rocnb.styles import Voice
@@ -37,6 +37,7 @@ class Question:
     template: str
     primary: tuple[str, ...]  # the measure, or sensitivity and specificity together
     voice: Voice
+    renamed: dict[str, str]
     known: dict[object, Any] = field(default_factory=dict)
 
     @classmethod
@@ -44,7 +45,8 @@ class Question:
         """The primary measure is settled before any result is seen. An option with no use is refused."""
         template = templates.choose(data, settings)
         primary, voice = primary_measures(data, settings, template), voice_of(data, settings)
-        return cls(relabelled(data, voice.labels), settings, template, primary, voice)
+        labels = renamed(data, settings, voice.labels)
+        return cls(relabelled(data, labels), settings, template, primary, voice, labels)
 
     @property
     def study(self) -> Study:

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable
 from io import BytesIO
+from itertools import repeat
 from pathlib import Path
+from string import ascii_uppercase
 from typing import Any
 from xml.sax.saxutils import escape
 
@@ -23,6 +25,7 @@ _W = nsdecls("w")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _CLAUSE = re.compile(r"\b([Pp]) ([=<>]) ")
 _ITALIC = re.compile(r"\b(P)(?=\xa0[=<>]| value)")
+_WIDER = dict.fromkeys(ascii_uppercase + "mw", 0.5) | dict.fromkeys("MW%", 1.0)
 _RAISED = '<w:vertAlign w:val="superscript"/>'
 _UNDERLINED = '<w:tcBorders><w:bottom w:val="single" w:sz="4"/></w:tcBorders>'
 
@@ -172,7 +175,10 @@ def _table(document: Any, block: Table) -> None:
 
 
 def _mm(texts: Iterable[str]) -> float:
-    return 4.5 + 1.45 * max((len(text) + text.count("%") for text in texts), default=0)
+    """Room for the longest. A capital or an m is half as wide again as most letters, and a W or a % twice."""
+    return 4.5 + 1.45 * max(
+        (len(text) + sum(map(_WIDER.get, text, repeat(0))) for text in set(texts)), default=0
+    )
 
 
 def _widths(lines: list[list[str]], numeric: list[bool]) -> list[float]:

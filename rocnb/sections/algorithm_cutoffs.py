@@ -13,7 +13,10 @@ from rocnb.report.section import Section, placed
 from rocnb.report.tables import listed, table
 from rocnb.report.words import cutoff, difference, estimates, stated
 from rocnb.sections import analyses
+from rocnb.stats.notes import Note
 from rocnb.text import Versus, listing, paragraph, reader_name
+
+_IN_ADVANCE = Note(methods="The algorithm was also judged at a cut-off chosen in advance.")
 
 
 def section(question: Question) -> Section:
@@ -43,6 +46,7 @@ def section(question: Question) -> Section:
         blocks,
         Results(more, level=level),
         place=placed(False, asked=bool(decided)),
+        notes=[_IN_ADVANCE] * any(result.algorithms[name].has_curve for name in decided),
         quotes=quotes,
         supplies=["12a"] * bool(decided),
     )

@@ -20,6 +20,7 @@ from rocnb.report.words import AUC_IN_FULL, MOST_NAMED, cutoff, heading, point, 
 from rocnb.sections import analyses
 from rocnb.stats.auc import EMPIRICAL
 from rocnb.stats.notes import Note
+from rocnb.study import Study
 from rocnb.text import count, listing, named, paragraph, reader_name, sentence
 
 AVERAGE = "Average"
@@ -49,7 +50,7 @@ def section(question: Question) -> Section:
     measures = question.primary
     if first.algorithms:
         measures = ("auc", AVERAGE_PRECISION) if result.overall.find("auc", first.algorithms[0]) else RATES
-    elif measures == ("auc",) and not compared:
+    elif measures == ("auc",) and len(first.tests) == 1:
         measures += RATES
     tests = first.algorithms or first.tests
     rows = [one for name in measures for test in tests if (one := result.overall.find(name, test))]
@@ -72,7 +73,7 @@ def section(question: Question) -> Section:
         result,
         place=Place.PRIMARY,
         answer=paragraph(answer, whose) * (not compared),
-        caution=_caution(result),
+        caution=_caution(question.study, result),
         notes=notes + [_IN_ADVANCE] * bool(cutoffs),
         quotes=[*rows, *(one for one in own if not (one.is_difference or one.group))],
         supplies=["12a"] * bool(cutoffs),
@@ -110,12 +111,14 @@ def _ranked(result: ByFinding, rows: Sequence[Row]) -> list[str]:
     ]
 
 
-def _caution(result: ByFinding) -> str:
+def _caution(study: Study, result: ByFinding) -> str:
     if not (names := list(result.left_out)):
         return ""
     which = listing(names) if len(names) <= 2 else count(len(names), "finding")
-    rare = set(result.left_out.values()) == {TOO_RARE}
-    return f"There were too few {'cases' if rare else 'results'} to analyse {which}."
+    if set(result.left_out.values()) != {TOO_RARE}:
+        return f"There were too few results to analyse {which}."
+    verbs = sorted({"had" if study.of_finding(name).truth.mean() < 0.5 else "lacked" for name in names})
+    return f"Too few cases {' or '.join(verbs)} {which} to analyse {'them' if names[1:] else 'it'}."
 
 
 def _performers(result: ByFinding, *, each: bool) -> list[Who]:

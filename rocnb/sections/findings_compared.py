@@ -55,13 +55,14 @@ def section(question: Question) -> Section | None:
         and name not in measures
         and any(one.shown(level) for own in result.each.values() for one in _changes(own, name))
     ]
-    if secondary:
-        said.append("The algorithm was also compared at its own cut-offs.")
-        said += [_by_finding(result, name) for name in secondary]
     blocks: list[Block] = [Paragraph(paragraph(*said))]
-    for measure in dict.fromkeys([*measures, MATCHED, "auc", *RATES]):
-        blocks += _table(result, measure, fold=measure not in measures)
+    blocks += [one for measure in measures for one in _table(result, measure, fold=False)]
     blocks += [figure for measure in measures for figure in _forest(result, measure)]
+    if secondary:
+        own = (_by_finding(result, name) for name in secondary)
+        blocks.append(Paragraph(paragraph("The algorithm was also compared at its own cut-offs.", *own)))
+    for measure in dict.fromkeys([*secondary, MATCHED, "auc", *RATES]):
+        blocks += _table(result, measure, fold=True) if measure not in measures else []
     each = [one for name in (*measures, *secondary) for one in _changes(result, name) if one.finding]
     answers = (_overall(result, one, neutral=bool(margin), brief=True, opens=one is best[0]) for one in best)
     return Section(
@@ -71,6 +72,7 @@ def section(question: Question) -> Section | None:
         place=Place.PRIMARY,
         answer=paragraph(*answers, margins(brief=True), whose * (len(best) == 1 and not margin)),
         aside=_area(result, best[0]) or whose * (len(best) > 1 or bool(margin)),
+        caution=paragraph(*(_exceptions(result, one) for one in best)),
         quotes=[*main, *each, *tested],
     )
 
@@ -84,6 +86,19 @@ def _area(result: ByFinding, change: Row) -> str:
     """For the Summary, since a comparison at the readers' specificities says nothing of the curve."""
     area = result.overall.find("auc", change.test) if change.measure == MATCHED else None
     return f"The {words.AUC_IN_FULL} of {area.test} was {point(area)}." if area else ""
+
+
+def _exceptions(result: ByFinding, average: Row) -> str:
+    """For the Summary: the findings that an average hides, being worse where it is not, or the reverse."""
+    sign = 1 if average.shown(result.level) < 0 else -1
+    each = ((name, own.find(average.measure, average.test)) for name, own in result.each.items())
+    if not (names := [name for name, one in each if one and one.shown(result.level) == sign]):
+        return ""
+    new, old = _sides(result.overall, average)
+    return (
+        f"For {listing(names, most=3)}, the {about(new.measure).name} of {named(new.test)} was "
+        f"{'higher' if sign > 0 else 'lower'} than that of {_reference(result, old.test)}."
+    )
 
 
 def _reference(result: ByFinding, test: Name) -> str:
@@ -129,11 +144,13 @@ def _by_finding(result: ByFinding, measure: str) -> str:
             f"Taken one by one, no {'comparison' if several else 'finding'} showed a "
             f"difference{noun} after adjustment."
         )
+    if len(shown) > 2:  # the clearest each way, so that no loss is hidden behind two gains
+        shown[1:] = sorted(shown[1:], key=lambda pair: pair[1].value * shown[0][1].value > 0)
     sizes = (
         f"{difference(one, result.level)} for {name}{f', {named(one.test)}' * several}"
         for name, one in shown[:2]
     )
-    which = "The clearest were" if len(shown) > 2 else "These were" if len(shown) == 2 else "This was"
+    which = "They included" if len(shown) > 2 else "These were" if len(shown) == 2 else "This was"
     return (
         f"Taken one by one, {len(shown):,} of the {total} showed a difference{noun} after adjustment. "
         f"{which} {listing(sizes)}."

@@ -75,10 +75,9 @@ def _one_pair(result: SummaryROC, pair: Versus) -> tuple[str, str, str]:
         + ", each of which used both tests" * (BOTH not in scopes and paired > 2),
         BOTH: f"In the {paired:,} studies that used both tests",
     }
-    said, verdicts = [], {}
+    said = []
     for studies in scopes:
         rates = result.rates(pair, "summary_", studies=studies)
-        verdicts[studies] = [one.shown(level) for one in rates]
         shared = any(one.has(SHARED) for one in rates)
         said.append(
             f"{where[studies]}, with {'shared' if shared else 'test-specific'} variances, "
@@ -92,10 +91,11 @@ def _one_pair(result: SummaryROC, pair: Versus) -> tuple[str, str, str]:
     answer = sentence(*clauses)
     aside = ""
     if BOTH in scopes:
-        agree = verdicts[BOTH] == verdicts[ALL]
-        outcome = "was the same" if agree else "differed"
-        aside = f"The conclusion {outcome} in the {paired:,} studies that used both tests."
-        answer, aside = (answer, aside) if agree else (paragraph(answer, aside), "")
+        both = zip(whole, result.rates(pair, "summary_", studies=BOTH), strict=True)
+        if changed := [_brief(one, level) for each, one in both if each.shown(level) != one.shown(level)]:
+            answer = paragraph(answer, f"{where[BOTH]}, {listing(changed)}.")
+        else:
+            aside = f"The conclusion was the same in the {paired:,} studies that used both tests."
     elif paired < FEWEST_PAIRS:
         used = f"Only {count(paired, 'study', 'studies')}" if paired else "No study"
         said.append(f"{used} used both tests, so the comparison is indirect and may be confounded.")

@@ -23,7 +23,8 @@ _HOMOGENEOUS = 0.10  # the usual level for Cochran's Q
 COVARIATE = Note(
     "test as a covariate",
     "Tests were compared by adding test to the model as a covariate (Deeks et al., 2023). Variances were "
-    "test-specific, unless shared ones fitted better and the tests differed alike in every study.",
+    "test-specific, unless shared ones fitted better and the difference between the tests was "
+    "consistent across studies.",
     "A difference between tests has a delta-method interval and Wald’s test. Likelihood-ratio tests are "
     "listed too.",
     Own(

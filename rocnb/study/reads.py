@@ -266,7 +266,7 @@ class Study:
             return ()
         return tuple(name for name, has in zip(self.groups, ill, strict=True) if has)
 
-    def _taking(self, reads: Codes | NDArray[np.bool_]) -> Study:
+    def taking(self, reads: Codes | NDArray[np.bool_]) -> Study:
         """With these reads, in this order, and nothing renumbered."""
         each = {name: getattr(self, name)[reads] for name in ("test", "reader", "case", "score")}
         group = None if self.group is None else self.group[reads]
@@ -351,7 +351,7 @@ class Study:
         first = position(name, self.tests, "test")
         test = np.where(self.test == first, 0, self.test + (self.test < first))
         tests = (self.tests[first], *self.tests[:first], *self.tests[first + 1 :])
-        return replace(self, test=test, tests=tests)._taking(np.argsort(test, kind="stable"))
+        return replace(self, test=test, tests=tests).taking(np.argsort(test, kind="stable"))
 
     def with_test(self, name: str, score: ArrayLike, scale: Scale | None = None) -> Study:
         """The study with one more test, or with new results for one that it has.
@@ -371,12 +371,12 @@ class Study:
         # Each new read starts as a copy of one that its case has, which gives it its group.
         any_read = np.zeros(len(self.truth), dtype=np.intp)
         any_read[self.case] = np.arange(len(self.case))
-        study, new = self._taking(np.r_[others, any_read[cases]]), slice(len(others), None)
+        study, new = self.taking(np.r_[others, any_read[cases]]), slice(len(others), None)
         study.test[new], study.case[new], study.score[new] = tests.index(name), cases, scores[cases]
         if study.calls:
             study.calls.positive[new] = np.nan
         study = replace(study, tests=tests, scales={**self.scales, name: scale or Scale()})
-        return study._taking(np.argsort(study.test, kind="stable")).compacted()
+        return study.taking(np.argsort(study.test, kind="stable")).compacted()
 
     def __repr__(self) -> str:
         readers = f", {count(len(self.readers), 'reader')}" if self.readers != ("",) else ""

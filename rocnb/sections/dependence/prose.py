@@ -87,10 +87,11 @@ def _agreement(checked: Verdict) -> str:
         more = " Other comparisons also changed with the method." * bool(others)
         return (
             f"Unlike {anchor}{_whose(checked, [one])}, {_measures(lines)} {gave}{were(len(lines))} "
-            f"{side}.{more}"
+            f"{side}{' on non-inferiority' * bool(one.margin)}.{more}"
         )
     return (
-        f"Sensitivity analyses{which} were in line with {anchor}, although the result"
+        f"Sensitivity analyses{which} were in line with {anchor}, although the "
+        f"result{' on non-inferiority' * bool(one.margin)}"
         f"{_whose(checked, [one])} became {side} with {_measures(one.that(Agreement.PRECISION))}{others}."
     )
 

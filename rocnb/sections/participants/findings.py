@@ -33,7 +33,7 @@ def section(question: Question) -> Section:
     text = paragraph(
         study.intake.account(),
         answer,
-        f"Each finding was present in {extent([part.n_diseased for part in each.values()])} cases"
+        f"The number with each finding was {extent([part.n_diseased for part in each.values()])}"
         + (f", of the {extent(judged)} judged for it." if min(judged) < n else "."),
         _design(study, result.parts, each),
     )

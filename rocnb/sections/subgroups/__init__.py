@@ -7,6 +7,7 @@ from rocnb.analysis.results import RATES, Results
 from rocnb.analysis.versus_readers import difference_name
 from rocnb.report import subgroups
 from rocnb.report.blocks import Block, Paragraph, Table
+from rocnb.report.naming import column
 from rocnb.report.question import Question
 from rocnb.report.section import Section
 from rocnb.report.tables import table
@@ -14,12 +15,12 @@ from rocnb.report.words import MOST_NAMED, cell, heading, title
 from rocnb.sections import analyses
 from rocnb.stats.notes import Note
 from rocnb.study import Study
-from rocnb.text import NOT_ESTIMABLE, Versus, ci, count, in_quotes, listing
+from rocnb.text import NOT_ESTIMABLE, Versus, ci, count, in_quotes, listing, paragraph
 
 TITLE = "Subgroups"
 _UNADJUSTED = Note(methods="Groups were compared within each finding, with no adjustment across findings.")
 _ONE_READER = Note(methods="The analyses were repeated in each group, at the whole study’s cut-offs.")
-_READERS = Note(methods="The model was fitted within each group, and groups were compared in a joint model.")
+_READERS = Note(methods="The model was fitted within each group.")
 
 
 def section(question: Question) -> Section | None:
@@ -33,18 +34,24 @@ def section(question: Question) -> Section | None:
     return {"algorithm": _of_algorithms, "findings": _of_findings}.get(question.template, _of_tests)(question)
 
 
+def _opening(question: Question, said: str) -> Paragraph:
+    """Groups such as "Yes" and "No" mean nothing without their column."""
+    name = question.settings.group
+    return Paragraph(paragraph(f"Groups were defined by “{column(name)}”." if name else "", said))
+
+
 def _of_algorithms(question: Question) -> Section | None:
     result, measures = analyses.algorithms(question), question.primary
     if not result.readers.groups:
         return None
     names = {difference_name(name, result.primary): name for name in result.algorithms}
     blocks: list[Block] = [
-        Paragraph(subgroups.described(result.readers, result, measures, names)),
+        _opening(question, subgroups.described(result.readers, result, measures, names)),
         *subgroups.tables(result.readers, result, measures, measures, names),
         subgroups.EXPLORATORY,
     ]
     quotes = [one for one in result.quoted if one.group and one.test in names and one.measure in measures]
-    return Section(TITLE, blocks, quotes=quotes, supplies=["17"])
+    return Section(TITLE, blocks, notes=(_READERS,), quotes=quotes, supplies=["17"])
 
 
 def _of_findings(question: Question) -> Section:
@@ -59,7 +66,7 @@ def _of_findings(question: Question) -> Section:
         f"{count(len(rows), 'contrast')} between groups, {len(shown) or 'none'} suggested a difference"
         f"{f', for {where}' * bool(shown)}."
     )
-    blocks: list[Block] = [Paragraph(text), subgroups.EXPLORATORY]
+    blocks: list[Block] = [_opening(question, text), subgroups.EXPLORATORY]
     for finding, part in result.parts.items():
         own = part, result.each[finding], measures
         blocks.append(Paragraph(f"{finding}. {subgroups.described(*own, names)}", fold=True))
@@ -78,7 +85,10 @@ def _of_tests(question: Question) -> Section | None:
     )
     usual = RATES if "net_benefit" in question.primary else ("auc",)
     leading = [measure for measure in question.primary if measure in measures] or list(usual)
-    blocks: list[Block] = [Paragraph(subgroups.described(study, results, leading)), subgroups.EXPLORATORY]
+    blocks: list[Block] = [
+        _opening(question, subgroups.described(study, results, leading)),
+        subgroups.EXPLORATORY,
+    ]
     tables = subgroups.tables(study, results, measures, leading)
     blocks += [*(_overview(study, results, leading[0]) if all(one.fold for one in tables) else []), *tables]
     if not question.has_readers:
