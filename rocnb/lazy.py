@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from pkgutil import resolve_name
 from typing import Any
 
+ONE_THREAD = {"OMP_NUM_THREADS": "1"}  # for our own processes: the matrices are small, so more only spin
+
 
 def namespace(package: str, homes: Mapping[str, str]) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
     """A package's `__getattr__` and `__dir__`, whose names load on first use.

@@ -316,3 +316,13 @@ def test_predictive_values_follow_bayes_theorem():
         ax := axes(None), Estimate(9, low=3, high=27), Estimate(0.25, low=0.1, high=0.6), sample=0.3
     )
     assert [np.interp(50, *line.get_data()) for line in ax.lines[:2]] == pytest.approx([90, 80], abs=0.1)
+
+
+def test_two_scores_are_compared_although_the_reference_is_yes_or_no(tmp_path):
+    truth, rng = np.arange(400) % 2, np.random.default_rng(1)
+    strip, good, poor = (rng.normal(shift * truth) for shift in (1, 2, 0.5))
+    frame = pd.DataFrame({"truth": truth, "strip": 1 * (strip > 0.5), "good": good, "poor": poor})
+    frame.to_csv(tmp_path / "data.csv", index=False)
+    found = report(tmp_path / "data.csv", score=["strip", "good", "poor"])
+    assert "The next best, poor, differed by −" in summary(found)
+    assert "The AUC of poor was lower than that of good" in text(found, main=True)

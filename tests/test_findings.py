@@ -9,7 +9,7 @@ from support import ROOT, expected, reference, refusal, results, run
 
 import rocnb
 from rocnb.analysis.findings import TOO_RARE
-from rocnb.report.blocks import Figure, Table
+from rocnb.report.blocks import Figure, Paragraph, Table
 from rocnb.stats import metrics
 from rocnb.stats.estimate import holm
 
@@ -144,7 +144,7 @@ def test_a_rare_finding_is_marked_and_the_files_name_each_finding(tmp_path):
         "report", "--example", "simulated-findings", "--label", "nodule=lung nodule", "-o", tmp_path / "out"
     )
     assert done.returncode == 0, done.stderr
-    assert "too few cases to analyse pneumothorax" in done.stdout
+    assert "Too few cases had pneumothorax" in done.stdout
     table = results(tmp_path / "out")
     areas = table.query("measure == 'auc'").drop_duplicates("finding").set_index("finding")
     assert table.columns[-1] == "finding" and list(areas.index) == ["", *COMMON, "pneumothorax"]
@@ -268,3 +268,39 @@ def test_a_yes_no_test_is_not_compared_with_a_score_by_auc(findings, readers, tm
         of_table(frame, tmp_path, margin=0.05)
     at_cutoff = of_table(frame, tmp_path, threshold=0.75)
     assert at_cutoff.question.primary == ("sensitivity", "specificity")
+
+
+def one_bad_finding():
+    """An algorithm that is better than three readers for two findings, and far worse for a third."""
+    rng, truth, each = np.random.default_rng(1), np.arange(400) % 2, []
+    for finding, skill in (("mass", 2.6), ("effusion", 2.6), ("nodule", 0.8)):
+        calls = {name: 1 * (rng.normal(1.5 * truth) > 0.75) for name in READERS[:3]}
+        risk = np.round(1 / (1 + np.exp(skill / 2 - rng.normal(skill * truth))), 3)
+        each.append(
+            pd.DataFrame({"case": range(400), "finding": finding, "truth": truth, "AI": risk, **calls})
+        )
+    return pd.concat(each)
+
+
+def test_the_summary_names_a_finding_that_the_average_hides(tmp_path):
+    options = {"wide": "{reader}", "ai": "AI", "threshold": "AI=0.5", "margin": 0.1}
+    report = of_table(one_bad_finding(), tmp_path, **options)
+    assert "was shown for AI" in summary(report)
+    assert "For nodule, the sensitivity of AI was lower than that of the readers." in summary(report)
+    said = [one.text for one in blocks(report, "Comparison with the readers", Paragraph, main=True)]
+    assert len(said) == 2 and all("for nodule" in one for one in said)
+
+
+def test_a_difference_that_is_not_between_the_values_beside_it_says_why(tmp_path):
+    frame, options = one_bad_finding(), {"wide": "{reader}", "ai": "AI"}
+    frame[READERS[:3]] += np.random.default_rng(2).random((len(frame), 3)).round(1)
+    assert "where both had results" not in text(of_table(frame, tmp_path, **options))
+    frame.loc[frame.case < 200, "R1"] = np.nan
+    assert "where both had results" in summary(of_table(frame, tmp_path, **options))
+    alone = of_table(frame, tmp_path, where="finding = mass", **options)
+    assert "where both had results" in summary(alone)
+
+
+def test_yes_no_findings_have_no_primary_auc(tmp_path):
+    with pytest.raises(rocnb.InputError, match="no curve"):
+        of_table(one_bad_finding()[["case", "finding", "truth", "R1"]], tmp_path, score="R1", primary="auc")

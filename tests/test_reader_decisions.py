@@ -135,3 +135,12 @@ def test_an_algorithm_has_predictive_values_f1_and_calibration(tmp_path):
     }
     assert {measure: report.results.get(measure, "AI").value for measure in wanted} == approx(wanted)
     assert "F1" in text(report, main=True) and text(report, "Calibration", main=True)
+
+
+def test_calls_leave_the_aucs_of_three_groups_as_they_were():
+    frame = with_recall(humans())
+    frame["group"] = pd.factorize(frame.case)[0] % 3
+    called, plain = (
+        rocnb.compare(rocnb.read(frame, **more)) for more in ({"call": "recall = 1"}, {"ignore": "recall"})
+    )
+    pd.testing.assert_frame_equal(called.to_frame(), plain.to_frame())

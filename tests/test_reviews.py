@@ -329,3 +329,13 @@ def test_one_column_of_applicability_has_room_for_its_heading():
     figure.draw_without_rendering()
     left, right = (ax.title.get_window_extent() for ax in figure.axes)
     assert left.x1 < right.x0 and right.x1 < figure.bbox.x1
+
+
+def test_the_summary_says_which_result_changed_in_the_studies_of_both_tests(tmp_path):
+    both = simulated(4, own=0.2)
+    alone = simulated(24, own=0.2, gain=2.0, seed=2)
+    alone = alone.assign(study=alone.study + alone.test)
+    pd.concat([both, alone]).to_csv(tmp_path / "review.csv", index=False)
+    said = summary(report_of(tmp_path / "review.csv"))
+    assert "sensitivity of MRI was higher" in said
+    assert "In the 4 studies that used both tests, the difference in sensitivity was inconclusive." in said

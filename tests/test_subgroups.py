@@ -92,3 +92,37 @@ def test_an_algorithm_needs_no_group_and_its_lead_is_compared_between_the_reader
     frame["group"] = frame.reader.map({f"R{i}": "junior" if i < 4 else "senior" for i in range(1, 7)})
     assert not rocnb.read(frame, ai="R7").intake.notes
     assert "“senior” minus “junior”, was" in said(frame, ai="R7", threshold=3)
+
+
+def with_kidneys(readers=1):
+    frame = table(
+        Population({"A": 0.8}, cuts=CUTS).study(readers=readers, diseased=90, non_diseased=90, seed=1)
+    )
+    return frame.assign(
+        CKD=np.array(["Yes", "No", ""])[frame.case % 3], diabetes=np.where(frame.case % 2, "Yes", "No")
+    )
+
+
+def test_groups_are_named_by_their_column_and_take_its_labels(tmp_path):
+    with_kidneys().to_csv(tmp_path / "data.csv", index=False)
+    labels = ["ckd=kidney disease", "CKD:Yes=impaired", "diabetes:No=Never"]
+    report = report_of(
+        tmp_path / "data.csv", group="CKD", describe="diabetes", label=labels, output=str(tmp_path / "out")
+    )
+    said = text(report, "Subgroups", main=True)
+    assert "“kidney disease”" in said and "“impaired”" in said and "“No”" in said and "“Yes”" not in said
+    assert "impaired" not in text(report, "Participants")
+    assert {"Yes", "No"} <= set(pd.read_csv(tmp_path / "out" / "results.csv").group)
+
+
+@pytest.mark.parametrize("readers", [1, 3])
+def test_an_unrecorded_group_is_contrasted_only_with_a_sole_other(readers):
+    frame = with_kidneys(readers)
+
+    def contrasted(frame):
+        rows = rocnb.compare(rocnb.read(frame, group="CKD")).quoted
+        assert any(one.group == "not recorded" and one.exists for one in rows)
+        return [set(one.group) for one in rows if one.is_difference]
+
+    assert contrasted(frame) == [{"Yes", "No"}]
+    assert contrasted(frame.replace({"CKD": {"No": ""}})) == [{"Yes", "not recorded"}]

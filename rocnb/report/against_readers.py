@@ -15,7 +15,7 @@ from rocnb.report.words import (
     AUC_IN_FULL,
     MOST_NAMED,
     cell,
-    difference,
+    contrasted,
     fraction,
     inconclusive,
     point,
@@ -67,7 +67,8 @@ def statement(result: VersusReaders, measure: str, *, brief: bool = False) -> st
     for name, one in list(found.items())[: 1 if brief or len(found) > MOST_NAMED else None]:
         best = f", the {'higher' if len(found) == 2 else 'highest'} of {len(found)} algorithms,"
         which = name + best * (len(found) > (1 if brief else MOST_NAMED))
-        said.append(f"{lead} of {which} was {shown[name]}, a difference of {difference(one, level)}.")
+        both = values[name], values[READERS]
+        said.append(contrasted(f"{lead} of {which} was {shown[name]}", one, level, sides=both))
         lead = "That"
     # With a margin, the question was non-inferiority, and "inconclusive" would answer another.
     against_margin = result.margin and measure in result.measures

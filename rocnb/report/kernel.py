@@ -20,6 +20,7 @@ from jupyter_client.manager import AsyncKernelManager
 from jupyter_core.utils import ensure_event_loop, run_sync
 
 from rocnb.errors import InputError, RunError, fault, stopped
+from rocnb.lazy import ONE_THREAD
 from rocnb.report.scratch import scratch
 
 if TYPE_CHECKING:
@@ -41,8 +42,7 @@ class Kernel(AsyncKernelManager):
 
     async def start_kernel(self, **options: Any) -> None:  # type: ignore[override]
         plots = {"MPLBACKEND": "module://matplotlib_inline.backend_inline"}
-        threads = {"OMP_NUM_THREADS": "1"}  # the matrices are small, so more only spin
-        options["env"] = threads | os.environ | options.get("env", {}) | plots
+        options["env"] = ONE_THREAD | os.environ | options.get("env", {}) | plots
         await super().start_kernel(**options, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
     def client(self, **options: Any) -> AsyncKernelClient:  # type: ignore[override]

@@ -1,5 +1,6 @@
 """Which measure answers a study's question, and which options cannot apply to it."""
 
+from rocnb.analysis.algorithms import sides
 from rocnb.analysis.comparisons import on_margin_scale
 from rocnb.analysis.findings import apart
 from rocnb.analysis.matching import MATCHED
@@ -51,6 +52,8 @@ def _for_findings(study: Study, settings: Settings) -> tuple[str, ...]:
         settings.refuse("primary", f"several findings are averaged only in auc, the two rates or {MATCHED}")
     kind = "algorithm" if study.algorithms else "readers" if len(study.readers) > 1 else "accuracy"
     parts = apart(study)[0].values()
+    if not any(side.has_curve for part in parts for side in sides(part)) and settings.primary == "auc":
+        settings.refuse("primary", "every result is a yes or a no, which has no curve")
     each = {primary_measures(part, settings, kind) for part in parts}
     if study.algorithms and RATES in each:  # an algorithm gave only yes or no, for some finding at least
         for part in parts:

@@ -87,7 +87,9 @@ def doubts(changes: Sequence[Row], level: float) -> str:
     """Which of a table's intervals are unreliable, and why one that excludes zero may show nothing."""
     notes, alone = [], len(changes) == 1
     if n := sum(not one.reliable for one in changes):
-        which = "The interval" if alone else f"{n} of these {len(changes)} intervals"
+        which = (
+            f"{n} of these {len(changes)} intervals" if n < len(changes) else "The interval" + "s" * (n > 1)
+        )
         notes.append(f"{which} {'is' if n == 1 else 'are'} unreliable, with so few informative cases.")
     if denied := [check.by for one in changes if (check := one.denial(level))]:
         which = "The interval" if alone else f"{len(denied)} of the intervals"

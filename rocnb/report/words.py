@@ -186,11 +186,22 @@ def unless_shown(one: Row, level: float, verb: str = "is") -> str:
     return "" if one.shown(level) else f", which {verb} {undecided(one, level)}"
 
 
-def contrasted(values: str, one: Row, level: float, outcome: str = "", *, brief: bool = True) -> str:
-    """A clause on two values, and then their difference: in the same sentence, if `brief`."""
+def contrasted(
+    values: str, one: Row, level: float, outcome: str = "", *, brief: bool = True, sides: Sequence[Row] = ()
+) -> str:
+    """A clause on two values, and then their difference: in the same sentence, if `brief`.
+
+    Give the two as `sides`, if they may rest on other cases or readers than the difference does.
+    """
+    where = " where both had results" if sides and not is_between(one, *sides) else ""
     if brief:
-        return sentence(f"{values}, a difference of {difference(one, level)}{outcome}")
-    return f"{sentence(values)} The difference was {difference(one, level)}{outcome}."
+        return sentence(f"{values}, a difference of {difference(one, level)}{where}{outcome}")
+    return f"{sentence(values)} The difference was {difference(one, level)}{where}{outcome}."
+
+
+def is_between(change: Row, new: Row, old: Row) -> bool:
+    """False if missing results make a paired difference other than that between these two values."""
+    return not abs(new.value - old.value - change.value) > 1e-9
 
 
 def inconclusive(one: Row, new: str, level: float) -> str:

@@ -12,7 +12,7 @@ from pickle import dumps, loads
 from typing import Any, TypeVar
 
 from rocnb.errors import InputError, RunError, explained, stopped
-from rocnb.lazy import forgo_extras
+from rocnb.lazy import ONE_THREAD, forgo_extras
 from rocnb.report.scratch import scratch
 
 Job = TypeVar("Job")
@@ -32,7 +32,6 @@ def attempts(
     on_step: Callable[[], None] = lambda: None,
 ) -> Generator[Result | InputError | RunError]:
     """Each job's result, or the reason for none, in order. Closing this stops the workers."""
-    os.environ.setdefault("OMP_NUM_THREADS", "1")  # with a worker on each core, NumPy's threads only spin
     waiting = list(enumerate(jobs))[::-1]
     workers: dict[Any, Any] = {}  # each process, by its pipe
     busy: dict[Any, int] = {}
@@ -112,6 +111,7 @@ def _serve(pickled: bytes, pipe: Any, temporary: Path) -> None:
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), lambda *_: None)
     signal.signal(signal.SIGTERM, _stop)
+    os.environ.update(ONE_THREAD | os.environ)
     forgo_extras()
     function = loads(pickled)  # which imports its module
     with suppress(EOFError, OSError):  # the parent has finished, or has gone

@@ -129,7 +129,9 @@ def _overall(result: ByFinding, one: Row, *, neutral: bool, brief: bool = False,
     if brief and outcome:
         outcome = ", which is inconclusive"
     values = f"the {noun}{where} was {point(new)} for {named(new.test)} and {point(old)} for {others}"
-    return words.contrasted(f"{over(result)}, " * opens + values, one, level, outcome, brief=brief)
+    return words.contrasted(
+        f"{over(result)}, " * opens + values, one, level, outcome, brief=brief, sides=(new, old)
+    )
 
 
 def _by_finding(result: ByFinding, measure: str) -> str:
@@ -177,6 +179,8 @@ def _table(result: ByFinding, measure: str, *, fold: bool) -> list[Table]:
     note = paragraph(
         "The algorithm’s sensitivity is taken at each reader’s specificity, and both sides are means over "
         "readers." * (measure == MATCHED),
+        "A difference rests on the results that both sides have."
+        * any(not words.is_between(one, *_sides(own, one)) for _, own, one in rows),
         notes_on(result, [one for _, _, one in rows]),
         daggers(one for _, _, one in rows),
     )

@@ -36,6 +36,7 @@ def _directions(study: Study) -> str:
     if lower and higher:
         return f"Higher values indicated the disease for {listing(higher)}, and lower for {listing(lower)}."
     if all(study.is_yes_no(test, reader) for test, reader, _ in study.cells()):
-        yes = dict.fromkeys(study.scale(t, r).label(study.threshold(t, r) or 0) for t, r, _ in study.cells())
-        return f"A result of {in_quotes(yes, word='or')} counted as positive."
+        read = ((test, reader) for test, reader, _ in study.cells() if test not in study.models)
+        yes = dict.fromkeys(study.scale(*cell).label(study.threshold(*cell) or 0) for cell in read)
+        return f"A result of {in_quotes(yes, word='or')} counted as positive." if yes else ""
     return f"{'Lower' if lower else 'Higher'} values indicated the disease."
