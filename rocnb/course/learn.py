@@ -21,7 +21,7 @@ from rocnb import progress
 from rocnb.course import contents
 from rocnb.course.begin import BUTTON
 from rocnb.course.contents import FACILITATOR, GLOSSARY, MACHINERY, START, tags
-from rocnb.course.glossary import mark_terms
+from rocnb.course.navigation import guided, ready
 from rocnb.course.questions import KINDS
 from rocnb.report import ownership
 from rocnb.report.ownership import fingerprint
@@ -133,15 +133,12 @@ def _edition(path: Path) -> object:
 
 def learner_copy(path: Path) -> NotebookNode:
     """A solved notebook with its outputs and solutions removed, and its questions sealed."""
-    notebook = contents.load(path)
+    form = path.parent == NOTEBOOKS
+    notebook = contents.load(path) if form else guided(path)
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    if path.parent != NOTEBOOKS:
-        if path != GLOSSARY:
-            mark_terms(notebook)
+    if not form:
         python = any(not tags(cell) & MACHINERY for cell in code)
-        notebook.cells.insert(1, _ready("Guide", f'"{path.stem}", python={python}'))
-        if path != START:
-            notebook.cells.append(_ready("Onward", f'"{path.stem}"'))
+        notebook.cells.insert(1, ready("Guide", f'"{path.stem}", python={python}'))
     if any("ready" not in tags(cell) for cell in code):
         notebook.cells.insert(1, _begin())
     for cell in notebook.cells:
@@ -169,11 +166,6 @@ def _for_learner(cell: NotebookNode) -> None:
         cell.source = f"# {'Explorer' if 'explorer' in tags(cell) else 'Set-up'}\n{cell.source}"
     if tags(cell) & MACHINERY:
         cell.metadata.jupyter = {"source_hidden": True}
-
-
-def _ready(part: str, arguments: str) -> NotebookNode:
-    source = f"from rocnb.course import {part}\n\n{part}({arguments})"
-    return new_code_cell(source, id=part.lower(), metadata={"tags": ["ready"]})
 
 
 def _begin() -> NotebookNode:

@@ -5,9 +5,28 @@ from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
+
 from rocnb.course import contents
 from rocnb.course.contents import GLOSSARY, ROUTES, START, TEST
+from rocnb.course.glossary import mark_terms
 from rocnb.course.web import Part, part
+
+
+def guided(path: Path) -> NotebookNode:
+    """A page of the course, with the glossary's terms marked and the way onward at its foot."""
+    notebook = contents.load(path)
+    if path != GLOSSARY:
+        mark_terms(notebook)
+    if path != START:
+        notebook.cells.append(ready("Onward", f'"{path.stem}"'))
+    return notebook
+
+
+def ready(part: str, arguments: str) -> NotebookNode:
+    source = f"from rocnb.course import {part}\n\n{part}({arguments})"
+    return new_code_cell(source, id=part.lower(), metadata={"tags": ["ready"]})
 
 
 def link(path: Path, text: str = "") -> str:

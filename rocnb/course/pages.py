@@ -3,7 +3,8 @@
 import re
 from collections.abc import Mapping
 from html import escape
-from pathlib import Path, PurePosixPath
+from itertools import groupby
+from pathlib import Path
 
 import mistune
 from latex2mathml.converter import convert
@@ -18,22 +19,11 @@ from rocnb.report.html import shell
 _CSS = Path(__file__).with_name("pages.css").read_text(encoding="utf-8")
 _SOLVED = '<details class="code"><summary>Optional: an exercise in Python, solved</summary>{}</details>'
 _PRINT = '<p class="print"><button onclick="print()">Print the handout</button></p>'
-_NOTEBOOK_LINK = re.compile(r'<a href="[^"]*?([\w-]+\.ipynb)">')
+_LINK = re.compile(r'<a href="(?![^"]*://)[^"#]*?([^"#/]+\.(?:ipynb|md))(#[^"]*)?"([^>]*)>(.*?)</a>', re.S)
 
 
 class _Renderer(mistune.HTMLRenderer):
-    """Writes mathematics as MathML, and points links between notebooks at their pages."""
-
-    def __init__(self, links: Mapping[str, str]) -> None:
-        super().__init__(escape=False)
-        self.links = links
-
-    def link(self, text: str, url: str, title: str | None = None) -> str:
-        target, mark, place = url.partition("#")
-        if not target.endswith((".ipynb", ".md")) or "://" in target:
-            return super().link(text, url, title)
-        name = self.links.get(PurePosixPath(target).name)
-        return super().link(text, name + mark + place, title) if name else text
+    """Writes mathematics as MathML."""
 
     def heading(self, text: str, level: int, **_: object) -> str:
         # The same anchor as JupyterLab gives it.
@@ -55,25 +45,29 @@ def _mathml(latex: str, display: str) -> str:
     return mathml.replace("<mtext>", '<mi mathvariant="normal">').replace("</mtext>", "</mi>")
 
 
-def markdown(links: Mapping[str, str]) -> mistune.Markdown:
-    """For the course's own prose, which may hold HTML."""
-    return mistune.create_markdown(renderer=_Renderer(links), plugins=["table", "math"])
+# For the course's own prose, which may hold HTML.
+prose = mistune.create_markdown(renderer=_Renderer(escape=False), plugins=["table", "math"])
+
+
+def relinked(html: str, links: Mapping[str, str]) -> str:
+    """`links` maps notebooks' file names to their pages; a link to any other notebook becomes plain text."""
+
+    def link(found: re.Match[str]) -> str:
+        name, place, attributes, text = found.groups("")
+        return f'<a href="{links[name]}{place}"{attributes}>{text}</a>' if name in links else text
+
+    return _LINK.sub(link, html)
 
 
 def page(notebook: NotebookNode, *, links: Mapping[str, str] = {}, name: str = "") -> str:
-    """The page, with one switch for all its code.
-
-    `links` maps notebooks' file names to their pages; a link to any other notebook becomes plain text.
-    `name` is the lesson's, to keep the learner's place in it.
-    """
-    prose, parts = markdown(links), []
+    """The page, with one switch for all its code. `name` is the lesson's, to keep the learner's place."""
+    parts = []
     for cell in notebook.cells:
         if tags(cell) & {"facilitator", "jupyter"}:
             continue
         body = str(prose(cell.source)) if cell.cell_type == "markdown" else _code(cell)
-        body = _NOTEBOOK_LINK.sub(lambda to: f'<a href="{links[to[1]]}">' if to[1] in links else to[0], body)
         kind = "cell handout" if "handout" in tags(cell) else "cell"
-        parts.append(f'<div class="{kind}">{body}</div>')
+        parts.append(f'<div class="{kind}">{relinked(body, links)}</div>')
     parts.insert(1, Guide(name, python=any(' class="code">' in part for part in parts)).html())
     if any("handout" in tags(cell) for cell in notebook.cells):
         parts.insert(1, _PRINT)
@@ -81,9 +75,11 @@ def page(notebook: NotebookNode, *, links: Mapping[str, str] = {}, name: str = "
 
 
 def _code(cell: NotebookNode) -> str:
-    shown = "".join(
-        _output(output, cell.metadata.get("alt", "")) for output in _joined(cell.get("outputs", []))
-    )
+    outputs: list[Mapping[str, str]] = []
+    for printed, group in groupby(cell.get("outputs", []), lambda one: "text" in one):
+        pieces = [one.text if printed else one.data for one in group]
+        outputs += [{"text/plain": "".join(pieces)}] if printed else pieces  # text arrives in pieces
+    shown = "".join(_output(data, cell.metadata.get("alt", "")) for data in outputs)
     source = f'<pre tabindex="0"><code>{escape(cell.source)}</code></pre>'
     if tags(cell) & MACHINERY:
         return shown
@@ -92,19 +88,7 @@ def _code(cell: NotebookNode) -> str:
     return f'<div class="code">{source}</div>{shown}'
 
 
-def _joined(outputs: list[NotebookNode]) -> list[NotebookNode]:
-    """The outputs, with printed text that arrived in pieces put back together."""
-    joined: list[NotebookNode] = []
-    for output in outputs:
-        if joined and "text" in output and "text" in joined[-1]:
-            joined[-1] = NotebookNode(text=joined[-1].text + output.text)
-        else:
-            joined.append(output)
-    return joined
-
-
-def _output(output: NotebookNode, alt: str) -> str:
-    data = output.get("data", {"text/plain": output.get("text", "")})
+def _output(data: Mapping[str, str], alt: str) -> str:
     if "text/html" in data:
         return f'<div class="output">{data["text/html"]}</div>'
     if "image/png" in data:

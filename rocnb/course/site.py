@@ -5,13 +5,12 @@ from functools import partial
 from pathlib import Path
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_notebook, new_output
+from nbformat.v4 import new_code_cell, new_notebook
 
 from rocnb import progress
 from rocnb.course import contents
 from rocnb.course.contents import CHECK, GLOSSARY, OWN_STUDY, START, tags
-from rocnb.course.glossary import mark_terms
-from rocnb.course.navigation import Onward
+from rocnb.course.navigation import guided
 from rocnb.course.pages import page
 from rocnb.course.reader.meeting import ClassStudy
 from rocnb.report import ownership, workers
@@ -45,11 +44,6 @@ def site(folder: Path, *, reads: Path | None = None) -> Path:
     ):
         for executed in finished:
             for path, notebook in executed.items():
-                if path != GLOSSARY:
-                    mark_terms(notebook)
-                if path != START:
-                    onward = new_output("display_data", {"text/html": Onward(path.stem).html()})
-                    notebook.cells.append(new_code_cell(metadata={"tags": ["ready"]}, outputs=[onward]))
                 html = page(notebook, links=links, name=path.stem)
                 (staged / names[path]).write_text(html, encoding="utf-8")
 
@@ -58,7 +52,7 @@ def site(folder: Path, *, reads: Path | None = None) -> Path:
 
 def _run_together(paths: list[Path], reads: Path | None) -> dict[Path, NotebookNode]:
     """The notebooks, executed one after another in one kernel."""
-    notebooks = {path: contents.load(path) for path in paths}
+    notebooks = {path: guided(path) for path in paths}
     cells = []
     for path, notebook in notebooks.items():
         code = [cell for cell in notebook.cells if cell.cell_type == "code" and "jupyter" not in tags(cell)]

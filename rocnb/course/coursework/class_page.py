@@ -23,7 +23,7 @@ from rocnb.course.coursework.key import KEY, Key, Student
 from rocnb.course.coursework.questions import RIGHT, Choice, Question, Written
 from rocnb.course.coursework.stored import read_json, write_json
 from rocnb.course.coursework.versions import Fault, Version, own_cells, shown
-from rocnb.course.pages import markdown
+from rocnb.course.pages import prose, relinked
 from rocnb.report.html import shell
 from rocnb.text import listing, quoted
 
@@ -31,7 +31,6 @@ PAGE = "assignment.html"
 FORMAT_VERSION = 1
 _STORE = KEY.with_name("page.json")
 _ROUNDS = 4000  # slows the guessing of identifiers, at about a millisecond for each in the class
-_markdown = markdown({})
 _JUPYTER = re.compile(r"Run All Cells|Shift ?\+ ?Enter")
 
 
@@ -172,4 +171,4 @@ def _prose(cell: NotebookNode) -> str:
         kind, packed = next(iter(forms.items()))
         for spelt in name, quote(name):
             source = source.replace(f"attachment:{spelt}", f"data:{kind};base64,{''.join(packed.split())}")
-    return str(_markdown(source))
+    return relinked(str(prose(source)), {})
