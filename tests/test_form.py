@@ -240,7 +240,7 @@ def test_columns_that_may_be_readers_are_asked_about(headings, answer, found):
 @pytest.mark.parametrize(
     ("name", "answer", "given"),
     [
-        ("code_99.csv", "none: 99", {"missing": ["99"]}),
+        ("code_99.csv", "code for no result", {"missing": ["99"]}),
         ("hidden_rows.xlsx", "skip", {"hidden": "skip"}),
         ("case_and_patient.csv", "different lesions", {"cluster": "patient"}),
         ("two_by_two_sum.csv", "Analyse only", {}),
@@ -399,3 +399,14 @@ def test_a_plans_advice_names_options_to_the_command_but_not_to_the_form(tab, gi
     for shown in said(form.result), said(ui.HTML(page["content"].decode())):
         assert advice in shown and "--" not in shown
     assert f"{advice} ({option})" in repr(rocnb.plan(**given))
+
+
+def test_each_answer_about_a_value_is_a_button_that_says_when_it_is_right():
+    rng = np.random.default_rng(1)
+    frame = pd.DataFrame({"truth": np.arange(60) % 2, "score": rng.integers(1, 6, 60).astype(object)})
+    frame.loc[:2, "score"] = ["haemolysed", "lost", 99]
+    form = opened(frame)
+    press(form, "They mean no result")
+    assert list(answers(form)) == ["That is a code for no result", "It is a real value"]
+    press(form, "It is a real value")
+    assert form.settings().missing == ("haemolysed", "lost", "none")

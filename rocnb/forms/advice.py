@@ -24,8 +24,9 @@ _EXACT = ("missing", "where", "wide")
 _NEEDLESS = re.compile(
     r'No column is named "(truth|score)"\..*\n *|\n *If there is a column for each reader.*'
 )
-# A line that gives one answer, and says when it is right.
-_WHEN = re.compile(r"""\n *If (.{12,}), use((?: --[a-z-]+ (?:"[^"\n]*"|[^\s"]+))+)$""", re.M)
+# A clause that gives one answer, and says when it is right. Only others like it may follow on its line.
+_CLAUSE = r""" ((?:(?!--)[^\n]){9,}?),(?: use)?((?: --[a-z-]+[ =](?:"[^"\n]*"|[^\s";]+))+)"""
+_WHEN = re.compile(rf"(?:\n *If|; if){_CLAUSE}(?=(?:; if{_CLAUSE})*$)", re.M)
 
 Answer = tuple[tuple[str, str], ...]  # options, each with its value
 
@@ -43,7 +44,7 @@ def mentions(message: str, fields: Mapping[str, Field]) -> Iterator[Mention]:
         at = match.end("name")
         if field := fields.get(match["name"].replace("-", "_")):
             value = match["double"] or match["single"] or ""
-            value = value or (match["bare"] if match["bare"] and _is_value(match["bare"], field) else "")
+            value = value or (match["bare"] if match["bare"] and _is_value(match, field) else "")
             at = match.end() if value else at
             yield Mention(field, value, match.start(), at)
 
@@ -53,11 +54,13 @@ def wanted(message: str, fields: Mapping[str, Field]) -> list[str]:
     return [one.field.name for one in mentions(message, fields)]
 
 
-def _is_value(word: str, field: Field) -> bool:
-    """As against the next word of the sentence."""
+def _is_value(match: re.Match[str], field: Field) -> bool:
+    """As against the next word of the sentence. A line that ends in a command has no full stop."""
+    word, after = match["bare"], match.string[match.end() :]
     if field.offered is not None:
         return word in field.offered
-    return word == "none" or bool(re.search(r"[\d=]", word))
+    last = after[:1] in ("", "\n") or after.startswith(f" --{match['name']} ")
+    return last or word == "none" or bool(re.search(r"[\d=]", word))
 
 
 def reworded(message: str, fields: Mapping[str, Field]) -> str:
