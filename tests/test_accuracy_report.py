@@ -17,6 +17,7 @@ from rocnb.plots.roc import by_specificity, roc
 from rocnb.plots.style import axes, square
 from rocnb.report.blocks import Table
 from rocnb.report.words import cutoff
+from rocnb.simulate import Population, table
 from rocnb.stats.curve import Curve
 from rocnb.stats.estimate import Estimate
 from rocnb.study import Scale
@@ -326,3 +327,11 @@ def test_two_scores_are_compared_although_the_reference_is_yes_or_no(tmp_path):
     found = report(tmp_path / "data.csv", score=["strip", "good", "poor"])
     assert "The next best, poor, differed by −" in summary(found)
     assert "The AUC of poor was lower than that of good" in text(found, main=True)
+
+
+@pytest.mark.parametrize("readers", [1, 3])
+def test_a_primary_sensitivity_has_its_specificity_beside_it(readers, tmp_path):
+    study = Population({"old": 0.8, "new": 0.85}, cuts=(0.8,)).study(readers=readers, seed=1)
+    table(study).to_csv(tmp_path / "data.csv", index=False)
+    found = report_of(tmp_path / "data.csv", primary="sensitivity")
+    assert re.search(r"Specificity was [\d.]+% for old and [\d.]+% for new\.", summary(found))

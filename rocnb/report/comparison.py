@@ -77,6 +77,15 @@ def headline(study: Study, results: Results, measure: str, *, margin: bool = Fal
     return words.contrasted(values, one, level, outcome)
 
 
+def other_rate(study: Study, results: Results, primary: Sequence[str]) -> str:
+    """For the Summary, since a sensitivity means little without its specificity, or the reverse."""
+    if len(primary) != 1 or len(study.tests) > words.MOST_NAMED:
+        return ""
+    (other,) = set(RATES) - set(primary)
+    rows = [results.get(other, test) for test in study.tests]
+    return sentence(f"{other} was {for_each(rows) if rows[1:] else point(rows[0])}")
+
+
 def compared(
     study: Study, results: Results, measures: Sequence[str], *, margin: bool = False, primary: bool = True
 ) -> list[str]:

@@ -72,7 +72,8 @@ def section(question: Question) -> Section | None:
     )
     found = replace(found, quotes=[*filter(None, [target]), *found.in_main_text, *corrected])
     if primary:
-        return replace(found, answer=paragraph(_answer(question, primary), whom(question)))
+        aside = comparison.other_rate(study, points, primary) if several else ""
+        return replace(found, answer=paragraph(_answer(question, primary), whom(question)), aside=aside)
     return replace(found, aside="" if several else _at(points, chosen, main[0], brief=True))
 
 

@@ -46,7 +46,9 @@ def section(question: Question) -> Section | None:
         results,
         place=placed(bool(primary)),
         answer=paragraph(*answers, whom(question)) if primary else "",
-        aside=_in_brief(study, results) if question.study.calls and not primary else "",
+        aside=_in_brief(study, results)
+        if question.study.calls and not primary
+        else comparison.other_rate(study, results, primary),
         notes=(CALLED,) if question.study.calls else (rule,) if study.has_curve else (),
         supplies=("12a",),
     )
