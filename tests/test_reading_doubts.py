@@ -62,3 +62,12 @@ def test_a_code_among_a_few_results_is_asked_about(scores):
     frame = pd.DataFrame({"truth": np.repeat([0, 1], len(scores) // 2), "score": scores})
     assert "--missing 99" in refusal(frame)
     assert len(rocnb.read(frame, missing=99).score) == len(scores) - scores.count(99)
+
+
+def test_a_total_with_an_unknown_name_is_asked_about_until_where_names_it():
+    rows = "study,tp,fn,fp,tn,stage\nAhn,40,10,8,72,1\nBo,45,9,20,60,1\nTag,85,19,28,132,1\nCy,30,20,3,70,1"
+    frame = pd.read_csv(io.StringIO(rows))
+    assert '--where "study != Tag"' in refusal(frame)
+    assert '--where "study != Tag"' in refusal(frame.rename(columns={"stage": "Tagged"}), where="Tagged = 1")
+    assert rocnb.read(frame, where="study != tag").names == ("Ahn", "Bo", "Cy")
+    assert rocnb.read(frame.replace("Tag", "Gesamt")).names == ("Ahn", "Bo", "Cy")

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rocnb.reading import hints
-from rocnb.reading.cells import MISSING, TOTAL, key, meaning
+from rocnb.reading.cells import MISSING, key, meaning
 from rocnb.reading.layout import Layout, Results
 from rocnb.reading.numbers import Floats, is_number
 from rocnb.reading.options import each_typed
@@ -58,7 +58,7 @@ def _about_patient(name: str) -> bool:
 
 def _named_as_other(results: Results) -> bool:
     reader, test = key(results.reader), key(results.test)
-    if not _like_reader(results) and (TOTAL.fullmatch(reader) or _about_patient(results.reader)):
+    if not _like_reader(results) and (hints.TOTAL.fullmatch(reader) or _about_patient(results.reader)):
         return True
     return bool(_ASIDE.fullmatch(reader) or _ASIDE.fullmatch(test))
 

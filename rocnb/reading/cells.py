@@ -21,10 +21,6 @@ MISSING = frozenset(
     | {"not available", "not applicable", "not done", "not recorded"}
     | {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", UNSAVED}
 )
-TOTAL = re.compile(
-    r"(grand |sub-?)?totals?\b.*|all (readers|studies|cases|patients|ratings)"
-    r"|(sum|mean|average|median|overall|all|pooled|summary|gesamt|summe|totale)( ?[(:].*)?"
-)
 YES = frozenset({"1", "true", "t", "yes", "y", "positive", "pos", "+", "+ve", "present"})
 YES |= {"wahr", "vrai", "verdadero", "ja", "oui", "sí", "sì", "si", "sim"}  # as other Excels write them
 NO = frozenset({"0", "false", "f", "no", "n", "negative", "neg", "-", "-ve", "absent"})

@@ -12,10 +12,13 @@ _MEASURED = re.compile(
 )
 _PLACE = re.compile(r"\b(site|centre|center|hospital|clinic|ward|scanner|batch|plate)\b")
 _COUNT = re.compile(r"counts?|freq(uency)?|n|(n|no|num|number)(of)?(cases|patients|subjects)|cases|patients")
-_SUMMARY = re.compile(
-    r"\b((sub)?totals?|sum|means?|averages?|avg|medians?|overall|all|pooled|combined|summary"
-    r"|sd|se|sem|std|stdev|min|max|minimum|maximum|range|iqr|n|count|auc)\b"
+_TOTAL = "sum|means?|averages?|avg|medians?|overall|all|pooled|summary|gesamt|summe|totale"
+_STATISTIC = "sd|se|sem|std|stdev|min|max|minimum|maximum|range|iqr|n|count|auc"
+_SUMMARY = re.compile(rf"\b((sub)?totals?|combined|{_TOTAL}|{_STATISTIC})\b")
+TOTAL = re.compile(
+    rf"(grand |sub-?)?totals?\b.*|all (readers|studies|cases|patients|ratings)|({_TOTAL})( ?[(:].*)?"
 )
+STATISTIC = re.compile(rf"({_STATISTIC})( ?[(:=].*)?")
 READER = re.compile(r"(r|rad|obs)[ _.-]?\d+|(reader|radiologist|observer|rater|dr(\b|[_\d])).*")
 CONDITION = re.compile(
     r"(.*[ _+])?(ct|mri?|us|ultrasound|pet|x-?ray|cxr|dbt|cad|ai|(un)?(aided|assisted)|with(out)?|before"

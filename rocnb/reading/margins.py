@@ -9,12 +9,11 @@ import numpy as np
 
 from rocnb.indexing import Codes
 from rocnb.reading import hints
-from rocnb.reading.cells import MISSING, TOTAL, key
+from rocnb.reading.cells import MISSING, key
 from rocnb.reading.column import Flags
 from rocnb.reading.grid import SEARCHED, Grid, Row
 from rocnb.reading.numbers import is_number
 
-_STATISTIC = re.compile(r"(sd|se|std|stdev|min|max|minimum|maximum|range|iqr|n|count|auc)( ?[(:=].*)?")
 _NOTE = re.compile(r"[*†‡§`]|# |(notes?|source|abbreviations?|key|legend)\b|.*(: |:$|=)")
 _UNIT = re.compile(r"[(\[].*[)\]]")
 
@@ -48,9 +47,9 @@ def count_footer(grid: Grid, rows: Codes) -> int:
         after_gap = gaps[-n]
         new_label = not is_number(label) and all(key(other[start]) != label for other in above)
         like_data = all(row[i] for i in numeric) and any(is_number(row[i]) for i in numeric)
-        if new_label and _STATISTIC.fullmatch(label) and like_data and not after_gap:
+        if new_label and hints.STATISTIC.fullmatch(label) and like_data and not after_gap:
             continue  # "SD" may be a reader's initials, so it counts only under a total or a gap
-        summary = TOTAL.fullmatch(label) or _STATISTIC.fullmatch(label)
+        summary = hints.TOTAL.fullmatch(label) or hints.STATISTIC.fullmatch(label)
         aside = summary or (not like_data and _is_note(row, start, body, after_gap))
         if aside and new_label and (after_gap or not in_doubt):
             footer, in_doubt = n, False

@@ -1,4 +1,7 @@
-"""Rows among or under the data that sum up other rows: subtotals, means and the like, in any language."""
+"""Rows among or under the data that sum up other rows: subtotals, means and the like, in any language.
+
+A summary shows in three ways: by its words, by lacking an identifier or standing apart, and by its value.
+"""
 
 import re
 from itertools import compress
@@ -11,7 +14,7 @@ from rocnb.reading.column import Column, Flags
 from rocnb.reading.grid import SEARCHED
 from rocnb.reading.layout import Layout
 from rocnb.reading.margins import gaps_between
-from rocnb.reading.numbers import Floats, denoised
+from rocnb.reading.numbers import Floats, denoised, numbers
 from rocnb.reading.options import typed
 from rocnb.reading.table import Table
 from rocnb.text import count, quoted, were
@@ -23,8 +26,7 @@ _LETTER, _WORD, _DIGIT = map(re.compile, (r"[^\W\d]", r"[^\W\d]{2}", r"\d"))
 def set_aside(layout: Layout) -> None:
     """Leave out the rows that are plainly summaries, and ask about those that may be.
 
-    A summary shows in three ways: by its words, by lacking a case's identifier or standing apart, and by
-    its value. One sign alone is never enough to drop a row.
+    One sign alone is never enough to drop what may be a case.
     """
     table, truth = layout.table, layout.columns["truth"]
     if layout.options.no_counts:
@@ -50,18 +52,7 @@ def set_aside(layout: Layout) -> None:
             doubtful |= rows
     doubtful &= counted & ~alien
     if naming:
-        conditions = " ".join(layout.options.where).casefold()
-        strange = [name for name in naming[counted & alien].labels.names if name.casefold() not in conditions]
-        if strange:
-            rows = naming.labels.among(strange)
-            condition = " and ".join(f"{naming.name} != {label}" for label in strange[:12])
-            layout.ask(
-                f'Column "{naming.name}" has {quoted(strange)} among its numbers, starting at '
-                f"{naming.where(rows)}, so such a row may sum up others.\n"
-                f"Leave such rows out with --where {typed(condition)}, or say that each is a case with "
-                "--count none"
-            )
-            plain |= rows
+        plain |= _ask_about(layout, naming, counted & alien, "among its numbers", "case")
     if n := int(doubtful.sum()):
         layout.ask(
             f"{count(n, 'row')}, starting at {results[0].where(doubtful)}, "
@@ -71,6 +62,40 @@ def set_aside(layout: Layout) -> None:
     if n := int((plain := plain | doubtful).sum()):
         layout.notes.append(f"{count(n, 'row')} of subtotals or summaries {were(n)} not read as data.")
         layout.adopt(table.take(~plain))
+
+
+def set_aside_totals(layout: Layout, counts: Column, unit: str) -> None:
+    """The same for 2x2 tables, whose four columns are end to end in `counts`. No study is named "Total"."""
+    if layout.options.no_counts:
+        return
+    naming, (codes, cells) = layout.columns.get(unit), counts.distinct
+    names = naming.texts() if naming else [""] * len(layout.table.rows)
+    total = np.array([bool(hints.TOTAL.fullmatch(key(name))) for name in names])
+    sums = _adds_up(numbers(cells, whole=True).values[codes].reshape(4, -1).T, total)
+    total |= sums & [not name or hints.names_summary(name) for name in names]
+    if naming:
+        _ask_about(layout, naming, sums & ~total, "beside the sums of other rows’ counts", unit)
+    layout.adopt(layout.table.without(total, "a total of other rows"))
+
+
+def _ask_about(layout: Layout, naming: Column, doubtful: Flags, sign: str, unit: str) -> Flags:
+    """Ask about these rows by name, unless --where has the name already. Gives the rows asked about."""
+    conditions = " ".join(layout.options.where)
+    names = [
+        name
+        for name in naming[doubtful].labels.names
+        if not re.search(rf"(?<!\w){re.escape(name)}(?!\w)", conditions, re.IGNORECASE)
+    ]
+    rows = naming.labels.among(names)
+    if names:
+        condition = " and ".join(f"{naming.name} != {name}" for name in names[:12])
+        layout.ask(
+            f'Column "{naming.name}" has {quoted(names)} {sign}, starting at {naming.where(rows)}, so such a '
+            "row may sum up others.\n"
+            f"Leave such rows out with --where {typed(condition)}, or say that each is a {unit} with "
+            "--count none"
+        )
+    return rows
 
 
 def _apart(table: Table) -> Flags:
@@ -162,3 +187,27 @@ def _sums_up(value: float, others: Floats, usual_decimals: int) -> int:
     if not digits or error > 0.501 * 10.0**-digits or (10.0**-digits > others.std() / 30 and error > 1e-9):
         return 0
     return 2 if digits > 5 or (digits > usual_decimals and 10.0**-digits < others.std() / 300) else 1
+
+
+def _adds_up(counts: Floats, totals: Flags) -> Flags:
+    """The rows that add up a run of others: just above, just below, or after an earlier such run."""
+    sums = totals.copy()
+    for step in (1, -1):
+        running, starts = np.zeros(4), [np.zeros(4)]  # the total so far, and where runs start
+        seen = {tuple(running): 0}  # how many rows made each running total
+        for i in np.arange(len(counts))[::step]:
+            own = np.nan_to_num(counts[i])
+            rows = seen[tuple(running)]
+            if rows - seen.get(tuple(running - own), rows) > 1:
+                sums[i] = True
+            for start in starts[-3:]:
+                if seen.get(tuple(start + own), 0) - seen[tuple(start)] > 1:
+                    sums[i] = True
+                    starts.append(start + own)
+                    break
+            if not sums[i]:
+                running = running + own
+                seen[tuple(running)] = rows + 1
+    if sums.any() or len(counts) < 3:
+        return sums
+    return (2 * counts == counts.sum(axis=0)).all(axis=1)  # a total that was sorted in among the rows

@@ -10,7 +10,7 @@ import pandas as pd
 from rocnb.errors import InputError
 from rocnb.indexing import Codes
 from rocnb.reading import hints
-from rocnb.reading.cells import MISSING, TOTAL, key, meaning
+from rocnb.reading.cells import MISSING, key, meaning
 from rocnb.reading.column import Column, duplicated
 from rocnb.reading.grid import check_limit
 from rocnb.reading.layout import NAMES, Layout, Results
@@ -221,7 +221,7 @@ def _sides(labels: list[str], options: Options) -> list[int]:
 
 
 def _without_totals(columns: list[Column]) -> list[Column]:
-    return [column for column in columns if not TOTAL.fullmatch(key(column.name))]
+    return [column for column in columns if not hints.TOTAL.fullmatch(key(column.name))]
 
 
 def _beside(counts: Column, column: Column) -> Column:

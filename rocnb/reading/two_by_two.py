@@ -5,16 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from rocnb.errors import InputError
-from rocnb.indexing import Codes
-from rocnb.reading import hints
+from rocnb.reading import hints, summaries
 from rocnb.reading.bias import read_domains
 from rocnb.reading.cases import read_groups
-from rocnb.reading.cells import MISSING, TOTAL, YES, bare, key
-from rocnb.reading.column import Column, Flags
+from rocnb.reading.cells import MISSING, YES, bare, key
+from rocnb.reading.column import Column
 from rocnb.reading.grid import check_limit
 from rocnb.reading.layout import MODALITY, Layout
 from rocnb.reading.missing import gaps
-from rocnb.reading.numbers import Floats, numbers
 from rocnb.reading.options import typed
 from rocnb.reading.repeats import settle_repeats
 from rocnb.reading.selection import select
@@ -62,11 +60,12 @@ def two_by_two(layout: Layout) -> Counts | None:
         layout.find(unit, tuple(column.name for column in words if column.varies))
     layout.find("test", TESTS)
     layout.find("year", YEAR)
-    _without_totals(layout, unit)
+    _without_empty(layout)
+    summaries.set_aside_totals(layout, _cells(layout), unit)
     select(layout)
     layout.check(layout.used)
 
-    columns, counts = layout.columns, _counts(layout)
+    columns, counts = layout.columns, whole_numbers(_cells(layout)).reshape(4, -1)
     rows, names = np.arange(len(layout.table.rows)), _names(layout, unit)
     if unit == "reader":
         check_limit(len(rows), "readers")
@@ -106,8 +105,8 @@ def _stated(column: Column) -> tuple[str, ...]:
     return tuple("" if key(text) in MISSING else key(text) for text in column.texts())
 
 
-def _counts(layout: Layout) -> Codes:
-    return whole_numbers(Column.stack([layout.columns[cell] for cell in CELLS])).reshape(4, -1)
+def _cells(layout: Layout) -> Column:
+    return Column.stack(layout.having(*CELLS))
 
 
 def _names(layout: Layout, unit: str) -> list[str]:
@@ -122,54 +121,13 @@ def _names(layout: Layout, unit: str) -> list[str]:
     return [spelling.setdefault(key(name).replace("’", "'"), name) for name in names]
 
 
-def _without_totals(layout: Layout, unit: str) -> None:
-    """Leave out rows with no counts, and totals. Ask where only its counts make a row look like one."""
-    own = [layout.columns[cell] for cell in CELLS]
+def _without_empty(layout: Layout) -> None:
+    own = layout.having(*CELLS)
     empty = np.all([gaps(column, layout.missing.codes()) for column in own], axis=0)
     empty |= np.all([column.numbers == 0 for column in own], axis=0)  # RevMan's study with no data yet
     if empty.all():
         raise InputError("The columns tp, fn, fp and tn hold no counts.\nFill them in.")
     layout.adopt(layout.table.without(empty, "no counts"))
-    if layout.options.no_counts:
-        return
-    column = layout.columns.get(unit)
-    names = column.texts() if column else [""] * len(layout.table.rows)
-    total = np.array([bool(TOTAL.fullmatch(key(name))) for name in names])
-    codes, cells = Column.stack([layout.columns[cell] for cell in CELLS]).distinct
-    sums = _sums(numbers(cells, whole=True).values[codes].reshape(4, -1).T, total)
-    total |= sums & [not name or hints.names_summary(name) for name in names]
-    doubtful = [name for name, doubt in zip(names, sums & ~total, strict=True) if doubt]
-    if column and (doubtful := [name for name in doubtful if name not in " ".join(layout.options.where)]):
-        condition = " and ".join(f"{column.name} != {name}" for name in doubtful)
-        layout.ask(
-            f"The counts of {quoted(doubtful)} are the sums of other rows’, as a total’s would be.\n"
-            f"Leave totals out with --where {typed(condition)}; if each row is a {unit}, use --count none"
-        )
-    layout.adopt(layout.table.without(total, "a total of other rows"))
-
-
-def _sums(counts: Floats, totals: Flags) -> Flags:
-    """The rows that add up a run of others: just above, just below, or after an earlier such run."""
-    sums = totals.copy()
-    for step in (1, -1):
-        running, starts = np.zeros(4), [np.zeros(4)]  # the total so far, and where runs start
-        seen = {tuple(running): 0}  # how many rows made each running total
-        for i in np.arange(len(counts))[::step]:
-            own = np.nan_to_num(counts[i])
-            rows = seen[tuple(running)]
-            if rows - seen.get(tuple(running - own), rows) > 1:
-                sums[i] = True
-            for start in starts[-3:]:
-                if seen.get(tuple(start + own), 0) - seen[tuple(start)] > 1:
-                    sums[i] = True
-                    starts.append(start + own)
-                    break
-            if not sums[i]:
-                running = running + own
-                seen[tuple(running)] = rows + 1
-    if sums.any() or len(counts) < 3:
-        return sums
-    return (2 * counts == counts.sum(axis=0)).all(axis=1)  # a total that was sorted in among the rows
 
 
 def _tests(layout: Layout, counts: Counts) -> Counts:
