@@ -60,7 +60,7 @@ def assemble(layout: Layout, derived: Derived) -> Study:
     if case and "finding" in columns:
         case = nested(case, columns["finding"].labels, "for")
     case_of = np.empty(len(truth.known), dtype=np.intp)  # by row, numbered as the study will number them
-    case_of[row] = pd.factorize(case.codes[row] if case else row)[0] if derived.wanted else 0
+    case_of[row] = number = pd.factorize(case.codes[row] if case else row)[0]
     study = Study.from_reads(
         truth.diseased[row],
         score[scored],
@@ -84,7 +84,8 @@ def assemble(layout: Layout, derived: Derived) -> Study:
         ),
     )
     if "finding" in columns:
-        study = findings.attach(study, layout, row, case, subject, entries.by_finding)
+        first = row[np.unique(number, return_index=True)[1]]
+        study = findings.attach(study, layout, first, subject, entries.by_finding)
     if not truth.guessed:
         refuse_one_class(study)
         refuse_backward_calls(study)

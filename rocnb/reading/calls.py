@@ -11,12 +11,11 @@ from rocnb.reading.column import Column, Flags
 from rocnb.reading.conditions import FALSE, TRUE, UNDETERMINED, Condition
 from rocnb.reading.layout import Layout, Results
 from rocnb.reading.numbers import is_number
-from rocnb.reading.options import typed
+from rocnb.reading.options import FIELD, typed
 from rocnb.reading.scales import Declared
 from rocnb.study import Calls, Study
 from rocnb.text import count, percent, quoted, were
 
-_FIELD = re.compile(r"\{(reader|test)\}", re.IGNORECASE)
 _COMPARED = re.compile(r"([^<>=!≤≥≠]+)[<>=!≤≥≠]")  # what stands before a sign, and so ends with a heading
 _MOST_NAMED = 8
 
@@ -25,7 +24,7 @@ def holds_calls(layout: Layout, column: Column) -> bool:
     """Whether --call names this column, for some reader and test."""
     for before in _COMPARED.findall(layout.options.call):
         heading = re.split(r"\b(?:and|or)\s", before, flags=re.IGNORECASE)[-1].strip(" (\"'“”‘’")
-        pattern = ".+".join(map(re.escape, _FIELD.split(heading)[::2]))
+        pattern = ".+".join(map(re.escape, FIELD.split(heading)[::2]))
         if re.fullmatch(pattern, column.name, re.IGNORECASE):
             return True
     return False
@@ -85,7 +84,7 @@ def _filled(rule: str, results: Results) -> str:
             )
         return str(found)
 
-    return _FIELD.sub(name, rule)
+    return FIELD.sub(name, rule)
 
 
 def _refuse_unfit(layout: Layout, condition: Condition) -> None:

@@ -41,10 +41,7 @@ def ask_about_direction(study: Study, questions: Questions, *, guessed: bool) ->
 
     If the label for disease was `guessed`, say which answer to that question would call for --lower too.
     """
-    pools: dict[tuple[str, str], dict[str, Reads]] = {}
-    for test, reader, reads in study.cells():
-        if not study.scale(test, reader).declared:
-            pools.setdefault((test, reader if reader in study.algorithms else ""), {})[reader] = reads
+    pools = {pool: each for pool, each in study.pools().items() if not study.scale(*pool).declared}
     areas = {pool: area for pool, each in pools.items() if (area := _area(study, list(each.values())))}
     under = {
         algorithm or test: (test, algorithm) for (test, algorithm), area in areas.items() if area.high < 0.5

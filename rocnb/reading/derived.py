@@ -49,11 +49,6 @@ class Derived:
         if own := next((name for name, _ in self.cutoffs if name in self.rules), None):
             raise InputError(f'"{own}" is a rule, which is already yes or no.\nLeave out its --threshold.')
 
-    @property
-    def wanted(self) -> bool:
-        """Whether anything must be known of a case besides its results."""
-        return bool(self.models or self.layout.described or self.layout.options.validation)
-
     def _predictors(self, name: str, listed: str) -> tuple[str, ...]:
         table = self.layout.table
         parts = (

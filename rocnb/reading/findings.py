@@ -91,16 +91,8 @@ def _meant(
     )
 
 
-def attach(
-    study: Study,
-    layout: Layout,
-    row: Codes,
-    case: Labels | None,
-    subject: Labels | None,
-    by_finding: Scales,
-) -> Study:
-    """The study, knowing each case's finding and subject. `row` is that of each read, in the file's order."""
-    first = row[np.unique(pd.factorize(case.codes[row] if case else row)[0], return_index=True)[1]]
+def attach(study: Study, layout: Layout, first: Codes, subject: Labels | None, by_finding: Scales) -> Study:
+    """The study, knowing each case's finding and subject. `first` is each case's first row."""
     finding, names = pd.factorize(layout.columns["finding"].labels.of(first))
     if len(names) == 1:
         layout.notes.append(f'The only finding was "{names[0]}".')

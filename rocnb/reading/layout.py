@@ -1,9 +1,10 @@
 """Which column has which role."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from rocnb.errors import InputError, suggestion
+from rocnb.indexing import Codes
 from rocnb.reading import hints
 from rocnb.reading.cells import UNSAVED
 from rocnb.reading.column import Column, Flags
@@ -64,7 +65,7 @@ class Layout:
                 self.described.append(table.column(name).name)
         self.order = options.order  # of worded ratings; a table of counts may give it too
         self.notes = list(table.notes)  # for the report: every step adds what it recoded
-        self.left_out = {reason: len(rows) for reason, rows in table.dropped.items()}
+        self.size: Callable[[Codes], int] = len  # how many cases some rows of the grid stand for
         self.private: set[str] = set()  # the options whose conditions may name a case
         for role, names in NAMES.items():
             if role != "score":  # in a wide table, "score" may be a heading like any other
@@ -124,7 +125,7 @@ class Layout:
         self.columns = {role: new[column] for role, column in self.columns.items()}
         self.results = [each._replace(column=new[each.column]) for each in self.results]
         self.free, self.ignored = [new[each] for each in self.free], [new[each] for each in self.ignored]
-        self.table, self.left_out = table, {reason: len(rows) for reason, rows in table.dropped.items()}
+        self.table = table
 
     def check(self, columns: Iterable[Column]) -> None:
         """Ask what matters only in a column that is used."""

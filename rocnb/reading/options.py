@@ -11,6 +11,7 @@ from rocnb.reading.cells import NO, YES, key, text
 from rocnb.text import flag, listing
 
 SIDES = ("positive", "negative", "exclude")  # the options that say what a truth label means
+FIELD = re.compile(r"\{(reader|test)\}", re.IGNORECASE)  # in --wide and --call
 
 Owner = TypeVar("Owner")
 

@@ -34,12 +34,13 @@ def read(source: Sources, *, join: Sources | None = None, **keywords: Any) -> St
         layout = Layout(data.table, options, questions, stacked=data.stacked)
         study = two_by_two(layout) or _study(layout)
     questions.settle()
-    left_out = {**layout.left_out, **study.intake.left_out}
+    dropped = {reason: layout.size(rows) for reason, rows in layout.table.dropped.items()}
+    left_out = {**dropped, **study.intake.left_out}
     intake = replace(
         study.intake,
         source=data.name,
         checksum=data.checksum,
-        rows=study.intake.rows + sum(layout.left_out.values()),
+        rows=study.intake.rows + sum(dropped.values()),
         left_out={_curly(reason): n for reason, n in left_out.items() if n},
         private=tuple(sorted(layout.private)),
         notes=tuple(map(_curly, dict.fromkeys(layout.notes))),

@@ -81,9 +81,8 @@ def expand_tallies(layout: Layout) -> None:
     layout.notes.append(f"{source}, {len(each):,} in all; each is counted as a row.")
     if n := sum(key(word) in NONE for word in counts.texts()):
         layout.notes.append(f"{count(n, 'empty count')} {were(n)} read as zero.")
-    for reason, rows in layout.table.dropped.items():
-        cells = layout.table.grid.cells[np.ix_(rows, np.unique(counts.columns))].ravel()
-        layout.left_out[reason] = int(np.nansum(numbers(cells, whole=True).values))
+    cells = layout.table.grid.cells[:, np.unique(counts.columns)]
+    layout.size = lambda rows: int(np.nansum(numbers(cells[rows].ravel(), whole=True).values))
     if not listed and len(results) == 1:  # a list of frequencies may be in any order
         layout.order = layout.order or _order(results[0].column, truth, sizes, layout.options)
     layout.columns = {role: column[each] for role, column in columns.items()}

@@ -65,19 +65,22 @@ def two_by_two(layout: Layout) -> Counts | None:
     select(layout)
     layout.check(layout.used)
 
-    columns, counts = layout.columns, whole_numbers(_cells(layout)).reshape(4, -1)
+    columns = layout.columns
+    tp, fn, fp, tn = whole_numbers(_cells(layout)).reshape(4, -1)
     rows, names = np.arange(len(layout.table.rows)), _names(layout, unit)
     if unit == "reader":
         check_limit(len(rows), "readers")
         options.refuse(["bias"], "it is for the studies of a review, and these rows are readers")
-    tp, fn, fp, tn = counts
     columns.get(unit, columns["tp"])[(tp + fn == 0) | (fp + tn == 0)].refuse(
         "is in a row with no diseased or no non-diseased cases",
         "Sensitivity and specificity need both. Correct the counts, or leave the row out with --where.",
     )
     read = Counts(
         tuple(names),
-        **dict(zip(CELLS, counts, strict=True)),
+        tp,
+        fn,
+        fp,
+        tn,
         unit=unit,
         group=tuple(read_groups(layout, rows, rows)) if "group" in columns else None,
         shared_cases=key(options.shared_cases) in YES if options.shared_cases else None,

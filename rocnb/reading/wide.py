@@ -9,9 +9,8 @@ from rocnb.reading.cells import first_spellings, key
 from rocnb.reading.column import Column
 from rocnb.reading.hints import CONDITION, READER
 from rocnb.reading.layout import FILE, Layout, Results
+from rocnb.reading.options import FIELD
 from rocnb.text import count, listing, quoted, were
-
-_FIELD = re.compile(r"\{(reader|test)\}", re.IGNORECASE)
 
 
 def read_headings(layout: Layout) -> bool:
@@ -33,7 +32,7 @@ def read_headings(layout: Layout) -> bool:
         fitting = [Results(column, **dict(zip(fields, pair, strict=True))) for column, pair in tiers.items()]
     else:
         fitting = _matching(options.wide, columns)
-    bare = bool(_FIELD.fullmatch(options.wide))
+    bare = bool(FIELD.fullmatch(options.wide))
     results = fitting if named else without_bystanders(layout, fitting, bare=bare)
     taken = {each.column for each in results}
     unfit = [column.name for column in named if column not in taken]
@@ -73,8 +72,8 @@ def _take(layout: Layout, results: list[Results], fields: list[str]) -> None:
 
 
 def _fields(pattern: str) -> list[str]:
-    fields = [field.lower() for field in _FIELD.findall(pattern)]
-    if not fields or len(set(fields)) < len(fields) or "}{" in pattern or "{" in _FIELD.sub("", pattern):
+    fields = [field.lower() for field in FIELD.findall(pattern)]
+    if not fields or len(set(fields)) < len(fields) or "}{" in pattern or "{" in FIELD.sub("", pattern):
         raise InputError(
             f'--wide "{pattern}" is not a pattern for the column headings.\n'
             'Use {reader}, {test} or both, with what stands between them: --wide "{reader}_{test}"'
@@ -122,7 +121,7 @@ def _matching(pattern: str, columns: list[Column]) -> list[Results]:
 
 def _split(pattern: str, columns: list[Column], wildcard: str, *, loose: bool) -> list[Results]:
     regex = ""
-    for i, part in enumerate(_FIELD.split(pattern)):  # plain text and fields, by turns
+    for i, part in enumerate(FIELD.split(pattern)):  # plain text and fields, by turns
         if i % 2:
             regex += f"(?P<{part.lower()}>{wildcard})"
         else:

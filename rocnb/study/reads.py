@@ -217,15 +217,19 @@ class Study:
     def _pool(self, test: str, reader: str) -> tuple[str, str]:
         return test, reader if reader in self.algorithms else ""
 
+    def pools(self) -> dict[tuple[str, str], dict[str, Reads]]:
+        """The reads that share a scale, by reader: all the readers' under a test, or one algorithm's."""
+        found: dict[tuple[str, str], dict[str, Reads]] = {}
+        for test, reader, reads in self.cells():
+            found.setdefault(self._pool(test, reader), {})[reader] = reads
+        return found
+
     @cached_property
     def _yes(self) -> dict[tuple[str, str], float]:
-        """The score that means yes, for each test (readers pooled) or algorithm with only two values."""
-        pools: dict[tuple[str, str], list[NDArray[np.float64]]] = {}
-        for test, reader, reads in self.cells():
-            pools.setdefault(self._pool(test, reader), []).append(reads.score)
+        """The score that means yes, for each pool with only two values."""
         found = {}
-        for key, parts in pools.items():
-            scores = np.concatenate(parts)
+        for key, pool in self.pools().items():
+            scores = np.concatenate([reads.score for reads in pool.values()])
             low, high = scores.min(), scores.max()
             if low < high and not ((low < scores) & (scores < high)).any():
                 found[key] = float(high)
@@ -274,32 +278,30 @@ class Study:
 
     def where(self, keep: NDArray[np.bool_]) -> Study:
         """The study of the chosen reads. Cases, tests, readers and groups left with none are dropped."""
-        cases, case = compact(self.case[keep])
-        tests, test = compact(self.test[keep])
-        readers, reader = compact(self.reader[keep])
-        groups, group = ((), None) if self.group is None else compact(self.group[keep])
+        return self.taking(keep).compacted()
+
+    def compacted(self) -> Study:
+        """Without the cases, tests, readers and groups that have no reads."""
+        cases, case = compact(self.case)
+        tests, test = compact(self.test)
+        readers, reader = compact(self.reader)
+        groups, group = ((), None) if self.group is None else compact(self.group)
         names = tuple(self.readers[i] for i in readers)
         return replace(
             self,
             truth=self.truth[cases],
             cluster=None if self.cluster is None else compact(self.cluster[cases])[1],
             covariates={name: each[cases] for name, each in self.covariates.items()},
-            calls=self.calls and self.calls.of(keep),
             findings=self.findings and self.findings[cases],
             test=test,
             reader=reader,
             case=case,
-            score=self.score[keep],
             group=group,
             tests=tuple(self.tests[i] for i in tests),
             readers=names,
             groups=tuple(self.groups[i] for i in groups),
             algorithms=tuple(name for name in self.algorithms if name in names),
         )
-
-    def compacted(self) -> Study:
-        """Without the cases, tests, readers and groups that have no reads."""
-        return self.where(np.ones(len(self.score), dtype=bool))
 
     def only(self, *, tests: tuple[str, ...] = (), readers: tuple[str, ...] = (), group: str = "") -> Study:
         """The part of the study with these tests, these readers, or this group."""
