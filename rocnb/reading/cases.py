@@ -38,7 +38,8 @@ def link_rows(layout: Layout) -> Labels | None:
 
 def ask_about_twins(layout: Layout) -> None:
     """Before any row is left out, since --where would find a case under only one of its identifiers."""
-    if not (varying := layout.varying) or layout.options.no_counts:
+    varying, naming = layout.varying, layout.cases() + layout.having("cluster")
+    if not varying or layout.options.no_counts or not any(twins.mixed(one.labels.names) for one in naming):
         return
     slot = together(*(column.labels.codes for column in varying))
     truth, cluster = layout.columns["truth"], layout.columns.get("cluster")

@@ -121,7 +121,7 @@ def _keys(table: Table, other: Table, name: str, options: Options) -> Pairs:
 def _mistyped(ours: Column, theirs: Column) -> str:
     """The question to ask, if a case is "12" in one file and "pt12" in the other."""
     labels, n = _end_to_end(ours, theirs), len(ours)
-    pairs = twins.find(labels, slot=np.repeat([0, 1], [n, len(theirs)]))
+    pairs = twins.mixed(labels.names) and twins.find(labels, slot=np.repeat([0, 1], [n, len(theirs)]))
     return (
         twins.question(pairs, labels, lambda i: ours.where(i) if i < n else theirs.where(i - n))
         if pairs

@@ -131,7 +131,7 @@ def _naming_column(layout: Layout) -> Column | None:
 def _alien(column: Column) -> Flags:
     """Cells with words, where identifiers have digits and no more words than is usual."""
     names = column.labels.names
-    if all(map(str.isdecimal, names)):
+    if not names or "".join(names).isdecimal():
         return np.zeros(len(column), dtype=bool)
     spaces = np.median([name.count(" ") for name in names])
     unlike = (name for name in names if name.count(" ") > spaces or not _DIGIT.search(name))

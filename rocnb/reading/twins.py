@@ -55,10 +55,13 @@ def question(pairs: list[Pair], labels: Labels, where: Callable[[int], str]) -> 
     )
 
 
+def mixed(names: list[str]) -> bool:
+    """Whether identifiers differ in more than their numbers. If not, none need be looked at."""
+    return len(set(_NUMBER.sub("", "\n".join(names)).split("\n"))) > 1
+
+
 def _alike(names: list[str]) -> list[list[Pair]]:
     """The pairs with the same numbers, of which one has all the other's words; by how the two are worded."""
-    if len(set(_NUMBER.sub("", "\n".join(names)).split("\n"))) < 2:
-        return []
     numbered, series = defaultdict(list), defaultdict(list)
     for i, name in enumerate(map(key, names)):
         if numbers := tuple(_NUMBER.findall(unpadded(name))):
