@@ -159,7 +159,7 @@ def test_a_class_from_moodle(offline_page, tmp_path):
     assert list(gradebook(work).total) == ["7", "5", "", "", "7"]
     first_marks = mark_written(page, work, {"S001": "2", "S002": "0.5", "S005": "0"})
     assert "</script><img src=x" in page.inner_text("#answers")
-    (work / "marks" / "written-marks.json").write_bytes(first_marks)
+    (work / "marks" / "from a colleague.json").write_bytes(first_marks)
     assert "Do not upload" not in command("mark", work)
 
     sign_in(page, work, "s6@example.org")
@@ -342,6 +342,17 @@ def test_a_students_own_computer_needs_no_secret_word_and_keeps_what_an_earlier_
     assert "or with none" in page.inner_text("#refusal")
     sign_in(page, posted, "007701", word="")
     assert page.input_value("#answer-1") == "0.5"
+
+
+def test_two_students_at_one_computer_are_each_told_of_their_own_file(offline_page, posted):
+    names = []
+    for identifier in ("007701", "007702"):
+        sign_in(offline_page, posted, identifier)
+        with offline_page.expect_download() as saved:
+            offline_page.get_by_role("button", name="Save my answers").click()
+        names.append(saved.value.suggested_filename)
+        assert names[-1] in offline_page.inner_text("#saved") and identifier not in names[-1]
+    assert names[0] != names[1]
 
 
 def test_a_browser_that_keeps_nothing_says_so_and_still_saves(offline_page, posted):

@@ -2,7 +2,9 @@
 
 const page = JSON.parse($("#rocnb-variants").textContent);
 const fields = $$("[data-question]");
-const fileName = `${page.stem}-answers.html`;
+// Each student's file has a name of its own, since a shared computer may have a classmate's. It is in consonants,
+// which neither unmask blind marking nor pass for anyone's number.
+const fileName = () => `${page.stem}-answers-${[...me.tag.slice(0, 6)].map((digit) => "bcdfghjklmnpqrst"[parseInt(digit, 16)]).join("")}.html`;
 let me, locker, unsaved = false;
 
 // As `login` in key.py.
@@ -113,7 +115,7 @@ $("#start").addEventListener("submit", async (event) => {
   if (shelf.works && !opened.used) {
     if (opened.anyUsed && event.submitter !== $("#afresh") && ($("#alone").checked || word)) {
       $("#afresh").hidden = false;
-      return refuse("This browser has answers of yours that were kept with a different secret word, or with none. Try again as you did last time.");
+      return refuse("This browser has answers under this identifier that were kept with a different secret word, or with none. If they are yours, try again as you did last time. If not, start afresh.");
     }
     if (!$("#alone").checked && word.length < 4) {
       $("#word").focus();
@@ -169,14 +171,14 @@ function receipt() {
 }
 
 $("#save").addEventListener("click", () => {
-  download(fileName, receipt(), "text/html");
+  download(fileName(), receipt(), "text/html");
   unsaved = false;
   $("#save").dataset.used = "yes";
   const questions = (some) => `question${some.length > 1 ? "s" : ""} ${new Intl.ListFormat("en-GB").format(some.map((field) => field.dataset.number))}`;
   const gaps = blank().length ? ` You have not answered ${questions(blank())}.` : "";
   const unread = fields.filter((field) => $("[type=text]", field) && answerIn(field).trim() && !readable(answerIn(field)));
   const doubts = unread.length ? ` Give just one number for ${questions(unread)}, and save again.` : "";
-  say($("#saved"), `Saved as ${fileName}, among your downloads. It is not handed in until you upload it.${locker.locked ? " Then delete it, if others use this computer." : ""}${gaps}${doubts}`, true);
+  say($("#saved"), `Saved as ${fileName()}, among your downloads; if you have saved before, take the newest copy. It is not handed in until you upload it.${locker.locked ? " Then delete it, if others use this computer." : ""}${gaps}${doubts}`, true);
   progress("Saved. Now hand in the file.");
   $("#saved").scrollIntoView({ block: "center" });
 });
@@ -199,7 +201,7 @@ $("#file").addEventListener("change", async ({ target }) => {
     content = JSON.parse((await chosen.slice(0, 5e6).text()).match(/id="rocnb-answers"[^<>]*>([^<]*)</)[1]);
     Object.keys(content.answers);
   } catch {
-    return say($("#resumed"), `That is not a file of saved answers. Look for ${fileName}.`, true);
+    return say($("#resumed"), `That is not a file of saved answers. Look for ${fileName()}.`, true);
   } finally {
     target.value = "";
   }

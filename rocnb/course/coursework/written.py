@@ -65,12 +65,12 @@ def _answer(script: Script, name: str) -> dict[str, object]:
 
 
 def lying_in(folder: Path) -> list[Path]:
-    """With the copies that a browser numbers."""
-    return sorted(folder.glob(f"{_NAME}*.json"))
+    """With the copies that a browser numbers, and any that were renamed."""
+    return sorted(filter(holds_marks, folder.glob("*.json")))
 
 
 def holds_marks(path: Path) -> bool:
-    """Asked only of a file that the lecturer names, so that marks never come from a student's upload."""
+    """Asked only of the lecturer's own files, so that marks never come from a student's upload."""
     try:
         with path.open("rb") as file:
             return path.match(f"{_NAME}*.json") or json.dumps(FORMAT).encode() in file.read(60)
