@@ -314,3 +314,6 @@ def test_a_coarse_models_groups_have_the_auc_of_its_own_order(tmp_path):
         wins = np.mean((1 + np.sign(ill[:, None] - well)) / 2)
         assert report.results.get("auc", "M", group=str(site)).value == pytest.approx(wins)
     assert "few distinct risks" in text(report, "Methods in detail")
+    assert not re.search(r"≥ 0\.\d{6}", text(report)) and "counts are from cross-validated" in text(
+        report, main=True
+    )

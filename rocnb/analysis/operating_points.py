@@ -114,7 +114,7 @@ def cutoff_table(study: Study, *, level: float = 0.95) -> Results:
         if group or study.is_yes_no(test):
             continue
         for cutoff in _tabulated(sample.curve, study.scale(test)):
-            rule = study.scale(test).rule(cutoff)
+            rule = rule_text(study.scale(test), cutoff, sample.curve)
             rows += [sample.proportion(name, cutoff, level, test=test, cutoff=rule) for name in PROPORTIONS]
     return Results(tuple(rows), level=level)
 

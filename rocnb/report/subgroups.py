@@ -97,11 +97,10 @@ def _summed_up(results: Results, quantities: Mapping[tuple[str, Name], str], *, 
     shown = sorted((pair for pair in found if pair[1].shown(level)), key=lambda pair: pair[1].p)
     if not found:
         return ""
-    total = count(len(found), "other contrast" if other else "contrast")
+    total = count(len(found), "other " * other + "between-group contrast")
     measures = listing(dict.fromkeys(about(one.measure).name for _, one in found))
     return paragraph(
-        f"Of {total} between groups in {measures}, {f'{len(shown):,}' if shown else 'none'} suggested "
-        "a difference.",
+        f"Of {total} in {measures}, {f'{len(shown):,}' if shown else 'none'} suggested a difference.",
         *(
             sentence(f"for the {what}, {_group(one)} was {difference(one, level)}")
             for what, one in shown[:_MOST_DESCRIBED]

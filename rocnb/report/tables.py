@@ -5,7 +5,7 @@ from itertools import islice
 from math import isnan
 
 from rocnb.analysis.comparisons import between_tests, main_test
-from rocnb.analysis.corrections import NESTED
+from rocnb.analysis.corrections import NESTED, unvalidated
 from rocnb.analysis.results import Results, Row
 from rocnb.measures import MEASURES, about, is_percentage
 from rocnb.report.blocks import Table
@@ -96,6 +96,16 @@ def doubts(changes: Sequence[Row], level: float) -> str:
         verb = "excludes zero, but was" if len(denied) == 1 else "exclude zero, but were"
         notes.append(f"{which} {verb} not confirmed {listing(sorted(set(denied)), word='or')}.")
     return paragraph(*notes)
+
+
+def cross_validated(study: Study, tests: Sequence[str]) -> str:
+    """For a table of counts, which a reader might try to reproduce from a model's equation."""
+    if not (models := [named(test) for test in unvalidated(study) if test in tests]):
+        return ""
+    return (
+        f"For {listing(models)}, counts are from cross-validated risks, so the model’s equation "
+        "may give others."
+    )
 
 
 def marked(one: Row) -> str:

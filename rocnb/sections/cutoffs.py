@@ -9,7 +9,7 @@ from rocnb.analysis.results import RATES, Results, Row
 from rocnb.report.blocks import Block, Paragraph, Table
 from rocnb.report.question import Question
 from rocnb.report.section import Section, placed
-from rocnb.report.tables import table
+from rocnb.report.tables import cross_validated, table
 from rocnb.report.words import MOST_NAMED, cell, counted, cutoff, fraction, heading, point, stated
 from rocnb.sections import analyses
 from rocnb.stats.notes import Note
@@ -50,7 +50,7 @@ def section(question: Question) -> Section | None:
         Paragraph(_AID + hint, "note"),
         *best(study, chosen),
         *at_targets(study, chosen),
-        *(one for test in tests for one in _every_cutoff(every, test)),
+        *(one for test in tests for one in _every_cutoff(study, every, test)),
     ]
     return Section(
         "Choosing a cut-off",
@@ -160,7 +160,7 @@ def _best(study: Study, chosen: Cutoffs, tests: list[str], rule: str) -> str:
     return paragraph(f"{opening} {listing(clauses)}." * bool(clauses), none * bool(lacking))
 
 
-def _every_cutoff(every: Results, test: str) -> list[Table]:
+def _every_cutoff(study: Study, every: Results, test: str) -> list[Table]:
     columns = [every.select(measure, test) for measure in (*RATES, "ppv", "npv")]
     lines = [
         {
@@ -176,6 +176,7 @@ def _every_cutoff(every: Results, test: str) -> list[Table]:
         f"Values are followed by the {ci(every.level)} and the counts. A measurement is shown at round "
         "values spread along its curve. Predictive values (PPV, NPV) hold only at this sample’s prevalence."
     )
+    note = paragraph(note, cross_validated(study, [test]))
     return table(f"Cut-off table for {named(test)}.", lines, note=note, fold=True)
 
 

@@ -47,11 +47,8 @@ def section(question: Question) -> Section | None:
     found, aucs = models(study, level=question.level), analyses.aucs(question)
     blocks: list[Block] = []
     for name, model in found.fitted.items():
-        said = _made(study, model), _thin(model), _added(found, model)
-        blocks += [
-            Paragraph(paragraph(*said, _optimism(study, found, aucs, name))),
-            *_table(study, found, model),
-        ]
+        said = _made(study, model), _optimism(study, found, aucs, name), _thin(model), _added(found, model)
+        blocks += [Paragraph(paragraph(*said)), *_table(study, found, model)]
     blocks.append(Paragraph(_over_its_parts(aucs)))
     if study.split:
         text = "Each test’s AUC was also found in the development set."

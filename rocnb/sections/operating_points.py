@@ -91,6 +91,7 @@ def measures(study: Study, points: OperatingPoints, groups: Sequence[str] = ("",
         note += " A cut-off that was not specified in advance was chosen in the development set."
     if any(at.from_data for at in points.points):
         note += " Values at a cut-off chosen from the data are not corrected for optimism here."
+    note = paragraph(note, tables.cross_validated(study, study.tests))
     empty = any(line[name] == "0" for line in lines for name in _CELLS.values())
     ratios = (
         " With an empty cell a ratio may be 0 or infinite; its other limit adds 0.5 to each cell." * empty
