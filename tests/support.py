@@ -60,3 +60,8 @@ def auc_of(study, test=None):
     """One test's AUC, averaged over its readers."""
     each = [reads for name, _, reads in study.cells() if name == (test or study.reference)]
     return sum(rocnb.auc(reads.truth, reads.score).value for reads in each) / len(each)
+
+
+def shell_status(process):
+    """As a shell gives it. `python -m` ends by SIGINT if a caught interrupt passed through `exec`."""
+    return process.returncode if process.returncode >= 0 else 128 - process.returncode

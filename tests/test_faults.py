@@ -13,6 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
+from support import shell_status
 
 from rocnb.cli import main
 from rocnb.errors import InputError, RunError
@@ -159,7 +160,7 @@ def test_a_hang_up(place, files):
         os.killpg(process.pid, signal.SIGHUP)
         time.sleep(0.02)
     errors = process.communicate(timeout=300)[1]
-    assert (process.returncode, errors) == (130, "Stopped.\n")
+    assert (shell_status(process), errors) == (130, "Stopped.\n")
     assert ended(running) and left(place) == []
 
 

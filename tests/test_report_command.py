@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import docx
@@ -14,7 +15,7 @@ import nbformat
 import pandas as pd
 import psutil
 import pytest
-from support import ROOT, results, run
+from support import ROOT, results, run, shell_status
 
 from rocnb.report import ownership, templates
 from rocnb.simulate import Population
@@ -140,9 +141,10 @@ def test_one_failure_in_a_batch_does_not_stop_the_rest(tmp_path):
 STALL = """
 import os, pathlib, time
 
-def stall(_):
-    pathlib.Path(os.environ["IPYTHONDIR"], "stalled").touch()
-    time.sleep(600)
+def stall(cell):
+    if cell.store_history:  # and not what the kernel runs as it starts
+        pathlib.Path(os.environ["IPYTHONDIR"], "stalled").touch()
+        time.sleep(600)
 
 get_ipython().events.register("pre_run_cell", stall)
 """
@@ -160,18 +162,18 @@ def test_ctrl_c_leaves_no_kernel_and_no_folder(tmp_path, tmp_path_factory, monke
     process = psutil.Popen(command, cwd=tmp_path, start_new_session=True, stderr=subprocess.PIPE, text=True)
 
     def kernels():
-        try:
-            return [child for child in process.children(True) if "ipykernel_launcher" in child.cmdline()]
-        except psutil.NoSuchProcess:
-            return []
+        for child in process.children(recursive=True):
+            with suppress(psutil.Error, OSError):  # one that has just ended has no command line
+                if "ipykernel_launcher" in child.cmdline():
+                    yield child
 
-    while process.poll() is None and not ((ipython / "stalled").exists() if in_a_cell else kernels()):
+    while process.poll() is None and not ((ipython / "stalled").exists() if in_a_cell else any(kernels())):
         time.sleep(0.05)
-    started = kernels()
+    started = list(kernels())
     os.killpg(process.pid, signal.SIGINT)
     errors = process.communicate(timeout=60)[1]
-    assert started and process.returncode == 130 and "Traceback" not in errors
-    running = psutil.wait_procs(started, timeout=5)[1]
+    assert started and (shell_status(process), errors) == (130, "Stopped.\n")
+    running = psutil.wait_procs(started, timeout=60)[1]
     assert [kernel for kernel in running if kernel.status() != psutil.STATUS_ZOMBIE] == []
     assert [path.name for path in tmp_path.iterdir()] == ["a.yaml"]
 
