@@ -72,7 +72,7 @@ def section(question: Question) -> Section | None:
         place=Place.PRIMARY,
         answer=paragraph(*answers, margins(brief=True), whose * (len(best) == 1 and not margin)),
         aside=_area(result, best[0]) or whose * (len(best) > 1 or bool(margin)),
-        caution=paragraph(*(_exceptions(result, one) for one in best)),
+        caution=paragraph(*(_exceptions(result, one) for one in (quoted if margin else best))),
         quotes=[*main, *each, *tested],
     )
 
