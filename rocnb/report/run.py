@@ -58,11 +58,13 @@ def make_report(settings: Settings, *, say: Callable[[str], None] | None = None)
         from rocnb.report import templates
 
         given = settings_file.seen_from(settings, folder) | {"output": "."}
-        given |= dict.fromkeys(intake.private, settings_file.KEPT_HERE)
-        # A digest of a condition would give its identifier away to anyone who tried them all.
-        edition = token_hex(4) if intake.private else sha256(repr((given, checksum)).encode()).hexdigest()[:8]
-        with ownership.staging(staged) as first:  # for the notebook to read
-            settings_file.write(settings, checksum, folder, first)
+        if intake.private:
+            given |= dict.fromkeys(intake.private, settings_file.KEPT_HERE)
+            edition = token_hex(4)  # a digest would give the identifier away to anyone who tried them all
+            with ownership.staging(staged) as first:  # for the notebook to read
+                settings_file.write(settings, checksum, folder, first)
+        else:
+            edition = sha256(repr((given, checksum)).encode()).hexdigest()[:8]
         notebook = templates.filled_in(template, given, edition)
         steps = sum(cell.cell_type == "code" and bool(cell.source.strip()) for cell in notebook.cells)
         with progress.shown("Analysing", steps, wanted=bool(say)) as step:
