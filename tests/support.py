@@ -3,9 +3,11 @@
 import json
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
+import psutil
 import pytest
 
 import rocnb
@@ -65,3 +67,10 @@ def auc_of(study, test=None):
 def shell_status(process):
     """As a shell gives it. `python -m` ends by SIGINT if a caught interrupt passed through `exec`."""
     return process.returncode if process.returncode >= 0 else 128 - process.returncode
+
+
+def kernels(process):
+    for child in process.children(recursive=True):
+        with suppress(psutil.Error, OSError):  # one that is starting or has ended may have no command line
+            if "ipykernel_launcher" in child.cmdline():
+                yield child

@@ -7,13 +7,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
 from pathlib import Path
 
 import psutil
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
-from support import shell_status
+from support import kernels, shell_status
 
 from rocnb.cli import main
 from rocnb.errors import InputError, RunError
@@ -47,10 +46,8 @@ def start(*arguments, **options):
 
 def first_kernel(process):
     while process.poll() is None:
-        with suppress(psutil.Error, OSError):  # one that is still starting may have no command line
-            for child in process.children(recursive=True):
-                if "ipykernel_launcher" in child.cmdline():
-                    return child
+        if found := next(kernels(process), None):
+            return found
         time.sleep(0.05)
     pytest.fail(f"no kernel was started: {process.communicate()}")
 

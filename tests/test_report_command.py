@@ -7,7 +7,6 @@ import subprocess
 import sys
 import time
 import zipfile
-from contextlib import suppress
 from pathlib import Path
 
 import docx
@@ -15,7 +14,7 @@ import nbformat
 import pandas as pd
 import psutil
 import pytest
-from support import ROOT, results, run, shell_status
+from support import ROOT, kernels, results, run, shell_status
 
 from rocnb.report import ownership, templates
 from rocnb.simulate import Population
@@ -160,16 +159,11 @@ def test_ctrl_c_leaves_no_kernel_and_no_folder(tmp_path, tmp_path_factory, monke
     (tmp_path / "a.yaml").write_text("example: breast-cytology")
     command = [sys.executable, "-m", "rocnb", "report", "--settings", *["a.yaml"] * files]
     process = psutil.Popen(command, cwd=tmp_path, start_new_session=True, stderr=subprocess.PIPE, text=True)
-
-    def kernels():
-        for child in process.children(recursive=True):
-            with suppress(psutil.Error, OSError):  # one that has just ended has no command line
-                if "ipykernel_launcher" in child.cmdline():
-                    yield child
-
-    while process.poll() is None and not ((ipython / "stalled").exists() if in_a_cell else any(kernels())):
+    while process.poll() is None and not (
+        (ipython / "stalled").exists() if in_a_cell else any(kernels(process))
+    ):
         time.sleep(0.05)
-    started = list(kernels())
+    started = list(kernels(process))
     os.killpg(process.pid, signal.SIGINT)
     errors = process.communicate(timeout=60)[1]
     assert started and (shell_status(process), errors) == (130, "Stopped.\n")
